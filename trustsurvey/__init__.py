@@ -1,0 +1,1 @@
+"""Studies of trust between friends."""

@@ -1,0 +1,1 @@
+"""Trust algorithms: pure functions on arrays and sparse matrices."""

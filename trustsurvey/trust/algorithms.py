@@ -1,0 +1,155 @@
+"""The table of algorithms, and scoring friends with them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from trustsurvey.defaults import DEFAULT_DEPTH, DEFAULT_OWN_SHARE
+from trustsurvey.errors import InputError
+from trustsurvey.trust.arrays import Bools, Floats, Ints
+from trustsurvey.trust.direct import direct, normalized, relative_to_highest
+from trustsurvey.trust.interactions import Interactions
+from trustsurvey.trust.weights import complete_weights
+
+if TYPE_CHECKING:
+    from scipy.sparse import sparray
+
+
+@dataclass(frozen=True)
+class Inference:
+    """Scoring from other people's edges, by the function `name` in the module `name`.
+
+    It is imported on first use, so that `direct` and `normalized` never wait for numba.
+    """
+
+    name: str
+    edges: str
+    without_raters: float = np.nan
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """The ego's own edge weight, an inferred score, or a mean of the two."""
+
+    own: str | None = None
+    inference: Inference | None = None
+
+
+_TIDAL = Inference("tidal", edges="relative")
+_MOLE = Inference("mole", edges="relative")
+_EIGEN = Inference("eigen", edges="normalized", without_raters=0.0)
+
+ALGORITHMS = {
+    "direct": Algorithm(own="direct"),
+    "normalized": Algorithm(own="normalized"),
+    "tidal": Algorithm(inference=_TIDAL),
+    "mole": Algorithm(inference=_MOLE),
+    "eigen": Algorithm(inference=_EIGEN),
+    "direct+tidal": Algorithm("relative", _TIDAL),
+    "direct+mole": Algorithm("relative", _MOLE),
+    "normalized+eigen": Algorithm("normalized", _EIGEN),
+}
+
+
+def find_algorithm(name: str) -> Algorithm:
+    if name not in ALGORITHMS:
+        raise InputError(f"There is no algorithm {name!r}. Choose from: {', '.join(ALGORITHMS)}.")
+    return ALGORITHMS[name]
+
+
+class Scorer:
+    """Scores the friendships in `rows` (all by default), sharing work between algorithms.
+
+    A friend with fewer than `min_raters` raters within reach is scored as if she had none.
+
+    >>> counts = np.array([[4.0], [1.0], [2.0]])
+    >>> ann_bo, ann_cy, bo_cy = Scorer(
+    ...     Interactions(np.array(["ann", "bo", "cy"]), np.array([0, 0, 1]), np.array([1, 2, 2]),
+    ...                  ("calls",), counts)
+    ... ).scores("direct+tidal").tolist()
+    >>> ann_cy
+    0.625
+    """
+
+    def __init__(
+        self,
+        interactions: Interactions,
+        weights: Mapping[str, float] | None = None,
+        *,
+        rows: Ints | None = None,
+        depth: int = DEFAULT_DEPTH,
+        own_share: float = DEFAULT_OWN_SHARE,
+        min_raters: int = 1,
+    ) -> None:
+        if not 0 <= own_share <= 1:
+            raise InputError(f"The own share is {own_share}. It must be from 0 to 1.")
+        self._interactions = interactions
+        self._weights = np.array(list(complete_weights(interactions.kinds, weights).values()))
+        self._rows = slice(None) if rows is None else rows
+        self._pairs = interactions.egos[self._rows], interactions.alters[self._rows]
+        self._depth, self._own_share, self._min_raters = depth, own_share, min_raters
+        self._inferred: dict[Inference, Floats] = {}
+
+    def scores(self, name: str) -> Floats:
+        """A score for each row; NaN where the algorithm gives none."""
+        algorithm = find_algorithm(name)
+        if algorithm.inference is None:
+            return self._edge_weights[name][self._rows]
+        inferred = self._infer(algorithm.inference)
+        if algorithm.own is None:
+            return inferred
+        own = np.nan_to_num(self._edge_weights[algorithm.own][self._rows])
+        mixed = self._own_share * own + (1 - self._own_share) * inferred
+        return np.where(np.isnan(inferred), own, mixed)
+
+    def is_inferred(self, name: str) -> Bools:
+        """Whether other people's edges went into each row's score."""
+        if find_algorithm(name).inference is None:
+            return np.zeros(len(self._pairs[0]), dtype=bool)
+        return self._has_enough_raters
+
+    @cached_property
+    def _edge_weights(self) -> dict[str, Floats]:
+        counts, egos = self._interactions.counts, self._interactions.egos
+        direct_scores = direct(counts, self._weights)
+        return {
+            "direct": direct_scores,
+            "relative": relative_to_highest(direct_scores, egos),
+            "normalized": normalized(counts, egos, self._weights),
+        }
+
+    @cached_property
+    def _has_enough_raters(self) -> Bools:
+        from trustsurvey.trust.raters import count_raters
+
+        return count_raters(self._graph("direct"), *self._pairs, self._depth) >= self._min_raters
+
+    def _graph(self, edges: str) -> "sparray":
+        from scipy.sparse import coo_array
+
+        size = len(self._interactions.people)
+        ends = self._interactions.egos, self._interactions.alters
+        return coo_array((self._edge_weights[edges], ends), shape=(size, size))
+
+    def _infer(self, inference: Inference) -> Floats:
+        if inference not in self._inferred:
+            infer = getattr(import_module(f"trustsurvey.trust.{inference.name}"), inference.name)
+            scores = infer(self._graph(inference.edges), *self._pairs, self._depth)
+            if self._min_raters > 1:
+                scores[~self._has_enough_raters] = inference.without_raters
+            self._inferred[inference] = scores
+        return self._inferred[inference]
+
+
+def compile_algorithms() -> None:
+    """Run everything once, so that nobody waits for numba later."""
+    one_friendship = Interactions(
+        np.arange(2), np.array([0]), np.array([1]), ("kind",), np.ones((1, 1))
+    )
+    scorer = Scorer(one_friendship, min_raters=2)
+    for name in ALGORITHMS:
+        scorer.scores(name)

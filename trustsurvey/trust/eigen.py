@@ -1,0 +1,64 @@
+"""Trust as a sum over walks: the first terms of EigenTrust's iteration (Kamvar et al. 2003)."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+from scipy.sparse import sparray
+
+from trustsurvey.defaults import DEFAULT_DEPTH
+from trustsurvey.trust.arrays import Floats
+from trustsurvey.trust.searches import (
+    Searches,
+    blank_layout,
+    clear_layout,
+    lay_out,
+    plan_searches,
+)
+
+
+def eigen(
+    graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+) -> Floats:
+    """Sum the products of the edges of each pair's walks of 2 to `depth` edges.
+
+    No walk passes through its source or its sink. 0 where there is no walk.
+
+    >>> from scipy.sparse import coo_array
+    >>> raters, rated = [0, 1, 0, 2, 3], [1, 4, 2, 3, 4]
+    >>> graph = coo_array(([0.5, 0.2, 0.3, 0.4, 0.5], (raters, rated)), shape=(5, 5))
+    >>> eigen(graph, [0], [4]).round(4).tolist()
+    [0.16]
+    """
+    return _score(plan_searches(graph, sources, sinks, depth))
+
+
+@njit(cache=True, nogil=True)
+def _score(searches: Searches) -> Floats:
+    scores = np.zeros(len(searches.pairs))
+    layers, reached = blank_layout(searches)
+    size = len(layers)
+    # By node: the sum over walks of the last length, of the next length, and of every length.
+    last, following, walked = np.zeros(size), np.zeros(size), np.zeros(size)
+    onward, incoming = searches.onward, searches.incoming
+    for search in range(len(searches.sources)):
+        count = lay_out(searches, search, layers, reached)
+        nodes = reached[:count]
+        last[nodes[0]] = 1.0
+        for length in range(searches.depth - 1):
+            for node in nodes:
+                if layers[node] > length:
+                    break
+                for edge in range(onward.starts[node], onward.starts[node + 1]):
+                    if layers[onward.ends[edge]] > 0:
+                        following[onward.ends[edge]] += last[node] * onward.weights[edge]
+            for node in nodes:
+                walked[node] += following[node]
+                last[node], following[node] = following[node], 0.0
+        for pair in range(searches.starts[search], searches.starts[search + 1]):
+            sink = searches.sinks[pair]
+            for edge in range(incoming.starts[sink], incoming.starts[sink + 1]):
+                scores[searches.pairs[pair]] += walked[incoming.ends[edge]] * incoming.weights[edge]
+        for node in nodes:
+            last[node] = walked[node] = 0.0
+        clear_layout(layers, reached, count)
+    return scores

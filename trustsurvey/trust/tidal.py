@@ -1,0 +1,120 @@
+"""TidalTrust (Golbeck 2005)."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+from scipy.sparse import sparray
+
+from trustsurvey.defaults import DEFAULT_DEPTH
+from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
+from trustsurvey.trust.searches import (
+    Edges,
+    Searches,
+    blank_layout,
+    clear_layout,
+    lay_out,
+    plan_searches,
+)
+
+
+def tidal(
+    graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+) -> Floats:
+    """Score each pair along its strongest shortest paths, leaving out the pair's own edge.
+
+    A path's strength is its lowest edge before the one into the sink, and the threshold is the
+    highest strength. The sink's raters answer with their rating. Going backwards, each node answers
+    with the edge-weighted mean of the answers over its edges that reach the threshold.
+    NaN where there is no path.
+
+    >>> from scipy.sparse import coo_array
+    >>> raters, rated = [1, 1, 1, 2, 3, 3, 4, 4, 5, 6], [2, 3, 4, 5, 5, 6, 5, 6, 7, 7]
+    >>> graph = coo_array(([9, 8, 10, 9, 10, 10, 8, 9, 8, 6], (raters, rated)), shape=(8, 8))
+    >>> tidal(graph, [1], [7]).round(3).tolist()
+    [6.947]
+    """
+    return _score(plan_searches(graph, sources, sinks, depth))
+
+
+@njit(cache=True, nogil=True)
+def _score(searches: Searches) -> Floats:
+    scores = np.full(len(searches.pairs), np.nan)
+    layers, reached = blank_layout(searches)
+    size = len(layers)
+    strengths, sums, totals = np.zeros(size), np.zeros(size), np.zeros(size)
+    answering = np.empty(size, np.int64)
+    for search in range(len(searches.sources)):
+        count = lay_out(searches, search, layers, reached)
+        _find_strengths(searches.onward, layers, reached[:count], searches.depth, strengths)
+        for pair in range(searches.starts[search], searches.starts[search + 1]):
+            scores[searches.pairs[pair]] = _pass_answers_back(
+                searches.incoming, searches.sinks[pair], layers, strengths, answering, sums, totals
+            )
+        clear_layout(layers, reached, count)
+    return scores
+
+
+@njit(cache=True, nogil=True)
+def _find_strengths(
+    onward: Edges, layers: Ints, nodes: Ints, depth: int, strengths: Floats
+) -> None:
+    """The strength of the strongest shortest path to each of `nodes`."""
+    for node in nodes:
+        strengths[node] = 0
+    strengths[nodes[0]] = np.inf
+    for node in nodes:
+        if layers[node] == depth - 1:
+            break
+        for edge in range(onward.starts[node], onward.starts[node + 1]):
+            neighbour = onward.ends[edge]
+            if layers[neighbour] == layers[node] + 1:
+                strength = min(strengths[node], onward.weights[edge])
+                strengths[neighbour] = max(strengths[neighbour], strength)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _pass_answers_back(
+    incoming: Edges,
+    sink: int,
+    layers: Ints,
+    strengths: Floats,
+    answering: Ints,
+    sums: Floats,
+    totals: Floats,
+) -> float:
+    """The source's answer. A node's is `sums / totals`; both are left at 0 for the next sink."""
+    starts, raters, weights = incoming
+    nearest, threshold = len(layers), 0.0
+    for edge in range(starts[sink], starts[sink + 1]):
+        rater = raters[edge]
+        if 0 < layers[rater] < nearest:
+            nearest, threshold = layers[rater], strengths[rater]
+        elif layers[rater] == nearest:
+            threshold = max(threshold, strengths[rater])
+
+    count = 0
+    for edge in range(starts[sink], starts[sink + 1]):
+        rater = raters[edge]
+        if layers[rater] == nearest:
+            sums[rater], totals[rater] = weights[edge], 1.0
+            answering[count] = rater
+            count += 1
+
+    # The queue holds whole layers in turn, so the source's answer comes last.
+    answer, position = np.nan, 0
+    while position < count:
+        node = answering[position]
+        position += 1
+        answer = sums[node] / totals[node]
+        sums[node] = totals[node] = 0.0
+        if layers[node] == 0:
+            break
+        for edge in range(starts[node], starts[node + 1]):
+            asker = raters[edge]
+            if layers[asker] == layers[node] - 1 and weights[edge] >= threshold * (1 - TOLERANCE):
+                if totals[asker] == 0:
+                    answering[count] = asker
+                    count += 1
+                sums[asker] += weights[edge] * answer
+                totals[asker] += weights[edge]
+    return answer

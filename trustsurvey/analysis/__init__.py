@@ -1,0 +1,1 @@
+"""Comparing scores with what participants said."""

@@ -1,0 +1,1 @@
+"""The exact search for the weights whose ranks best match the answers."""

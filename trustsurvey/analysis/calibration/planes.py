@@ -1,0 +1,76 @@
+"""The objective as planes through the origin.
+
+"Friend f beats pick p" is the sign of (counts_f - counts_p)·w. Twice a pick's rank is a constant
+plus the sum of those signs, so everything that the search adds up is a whole number.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from trustsurvey.analysis.calibration.grid import Grid
+from trustsurvey.analysis.picks import Picks
+from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
+
+
+class Planes(NamedTuple):
+    """Pick i's planes are columns `starts[i]:starts[i + 1]` of `normals`. Ranks are doubled."""
+
+    normals: Ints  # kinds by planes
+    repeats: Ints  # how many friends share each plane
+    starts: Ints
+    pick_counts: Ints  # kinds by picks: the pick's own score sets the width of a tie
+    base_ranks: Ints  # without the planes' signs
+    first_positions: Ints
+    last_positions: Ints
+
+
+def build_planes(counts: Floats, egos: Ints, picks: Picks, grid: Grid) -> Planes:
+    """Keep the planes that cut the grid, equal ones merged, and fold the rest into the ranks."""
+    by_ego = np.argsort(egos, kind="stable")
+    sorted_egos = egos[by_ego]
+    normals, repeats, pick_counts, base_ranks = [], [], [], []
+    order = np.argsort(egos[picks.rows], kind="stable")
+    pickers, firsts = np.unique(egos[picks.rows[order]], return_index=True)
+    for ego, picked in zip(pickers, np.split(picks.rows[order], firsts[1:]), strict=True):
+        rows = by_ego[slice(*np.searchsorted(sorted_egos, [ego, ego + 1]))]
+        friends = _as_integers(counts[rows], grid)
+        distinct, copies = _merge_equal(friends)
+        for own in friends[np.searchsorted(rows, picked)]:
+            differences = distinct - own
+            gains = np.maximum(differences, 0).sum(axis=1)
+            losses = np.maximum(-differences, 0).sum(axis=1)
+            widest_tie = TOLERANCE * own.sum() * grid.stop
+            above = gains * grid.start - losses * grid.stop > widest_tie
+            below = losses * grid.start - gains * grid.stop > widest_tie
+            cutting = ~above & ~below & (gains + losses > 0)
+            normals.append(differences[cutting])
+            repeats.append(copies[cutting])
+            pick_counts.append(own)
+            base_ranks.append(len(rows) + 1 + copies[above].sum() - copies[below].sum())
+    return Planes(
+        normals=np.ascontiguousarray(np.concatenate(normals).T),
+        repeats=np.concatenate(repeats),
+        starts=np.cumsum([0, *map(len, repeats)]),
+        pick_counts=np.ascontiguousarray(np.array(pick_counts).T),
+        base_ranks=np.array(base_ranks),
+        first_positions=2 * picks.positions.first[order],
+        last_positions=2 * picks.positions.last[order],
+    )
+
+
+def _as_integers(counts: Floats, grid: Grid) -> Ints:
+    """Scale by the largest power of two that keeps scores in int64. Whole counts stay exact.
+
+    A kind that is not available only rescales the ego's scores, so here it is a column of zeros.
+    """
+    counts = np.nan_to_num(counts)
+    _, bits = np.frexp(counts.max(axis=0).sum() * grid.stop)
+    return np.rint(np.ldexp(counts, 61 - bits)).astype(np.int64)
+
+
+def _merge_equal(rows: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique(axis=0, return_counts=True)`, which is several times slower."""
+    rows = rows[np.lexsort(rows.T)]
+    firsts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
+    return rows[firsts], np.diff(firsts, append=len(rows))

@@ -1,0 +1,1 @@
+"""Where interactions come from. Every source gives a `FriendRecord`."""

@@ -1,0 +1,132 @@
+"""The parts of Mastodon's replies that we read, and what its failures mean.
+
+No model has a field for a post's text or media, so those never outlive the request.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import Any, TypeVar
+
+import requests
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from trustsurvey.errors import InputError
+from trustsurvey.sources.guarded_http import origin_of
+from trustsurvey.sources.reading import PassingFaultError, RateLimitError
+
+Shape = TypeVar("Shape")
+USUAL_RATE_WINDOW = timedelta(minutes=5)
+MAX_NAME_LENGTH = 100
+
+
+class RefusedError(InputError):
+    def __init__(self, status: int) -> None:
+        withdrawn = "The server no longer lets us read your account. Connect it again."
+        other = f"The server refused our request (error {status}). Is it a Mastodon server?"
+        super().__init__(withdrawn if status in (401, 403, 422) else other)
+        self.status = status
+
+
+class Entity(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+
+
+class Profile(Entity):
+    acct: str
+    url: str | None = None
+    display_name: str | None = None
+
+    def handle(self, server: str) -> str:
+        acct = self.acct if "@" in self.acct else f"{self.acct}@{server.partition('://')[2]}"
+        return f"@{acct}"[:MAX_NAME_LENGTH]
+
+    def address(self, server: str) -> str:
+        """The profile's URL: ids differ by server, and a handle's domain need not be the host."""
+        return (self.url or self.handle(server)).lower().rstrip("/")
+
+    @property
+    def name(self) -> str:
+        return ((self.display_name or "").strip() or self.acct.partition("@")[0])[:MAX_NAME_LENGTH]
+
+
+class Attachment(BaseModel):
+    type: str
+
+
+class Status(Entity):
+    created_at: AwareDatetime
+    account: Profile
+    visibility: str = "public"
+    in_reply_to_id: str | None = None
+    in_reply_to_account_id: str | None = None
+    reblog: Entity | None = None
+    media_attachments: list[Attachment] = Field(default_factory=list)
+    mentions: list[Profile] = Field(default_factory=list)
+    favourited: bool | None = None
+    favourites_count: int = 0
+    replies_count: int = 0
+
+    @property
+    def month(self) -> str:
+        return self.created_at.astimezone(UTC).strftime("%Y-%m")
+
+    @property
+    def is_private_message(self) -> bool:
+        return self.visibility == "direct"
+
+
+class Notification(Entity):
+    type: str
+    account: Profile | None = None
+    status: Status | None = None
+
+
+class Relationship(Entity):
+    followed_by: bool
+
+
+class Context(BaseModel):
+    descendants: list[Status]
+
+
+@contextmanager
+def contacting(server: str) -> Iterator[None]:
+    try:
+        yield
+    except requests.RequestException:
+        host = origin_of(server).partition("://")[2]
+        raise PassingFaultError(f"We could not reach {host}.") from None
+
+
+def parse(response: requests.Response, shape: type[Shape]) -> Shape:
+    if response.status_code == 429:
+        raise RateLimitError(_reset_time(response))
+    if response.status_code >= 500:
+        raise PassingFaultError(f"The server has a problem (error {response.status_code}).")
+    if response.status_code >= 400:
+        raise RefusedError(response.status_code)
+    try:
+        parsed: Shape = _adapter(shape).validate_json(response.content)  # type: ignore[arg-type]
+    except ValidationError:
+        raise InputError("The server did not answer as a Mastodon server does.") from None
+    return parsed
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _reset_time(response: requests.Response) -> datetime:
+    """Mastodon sends no Retry-After, and its reset header is an ISO 8601 time."""
+    try:
+        reset: datetime = _adapter(AwareDatetime).validate_python(
+            response.headers.get("X-RateLimit-Reset")
+        )
+    except ValidationError:
+        return datetime.now(UTC) + USUAL_RATE_WINDOW
+    return reset

@@ -1,0 +1,234 @@
+"""Reading a Mastodon account in few requests.
+
+Notifications name nearly everyone who favourited or replied, 80 to a request. They can be muted,
+cleared or lost, so a post whose totals they do not explain is then asked about by itself.
+"""
+
+import time
+from typing import Literal, NamedTuple, TypeVar
+from urllib.parse import quote, urlencode, urljoin
+
+import requests
+from pydantic import Field
+
+from trustsurvey.errors import InputError
+from trustsurvey.sources.guarded_http import ServerGuard, origin_of
+from trustsurvey.sources.mastodon.api import (
+    Context,
+    Entity,
+    Notification,
+    Profile,
+    RefusedError,
+    Relationship,
+    Status,
+    contacting,
+    parse,
+)
+from trustsurvey.sources.mastodon.oauth import App, oauth_session, revoke_token
+from trustsurvey.sources.mastodon.tally import Tally
+from trustsurvey.sources.reading import Reading
+from trustsurvey.sources.record import FriendRecord
+
+Item = TypeVar("Item", bound=Entity)
+Stage = Literal["follows", "mutuals", "posts", "notifications", "likers", "replies"]
+STAGES: tuple[Stage, ...] = ("follows", "mutuals", "posts", "notifications", "likers", "replies")
+RELATIONSHIPS_PER_REQUEST = 40
+
+
+class Listing(NamedTuple):
+    name: str
+    page_size: int
+    max_pages: int
+
+
+FOLLOWS = Listing("follows", 80, 250)
+POSTS = Listing("posts", 40, 2500)
+NOTIFICATIONS = Listing("notifications", 80, 2500)
+LIKERS = Listing("favourites of one post", 80, 1000)
+
+
+class MastodonReading(Reading):
+    app: App
+    tally: Tally
+    mutuals_only: bool = False
+    stage: Stage = "follows"
+    to_check: list[str] = Field(default_factory=list)  # the stage's account or post ids, last first
+    notifications_read: int = 0
+    sends_page_size: bool = True
+    # Where the listing in hand has got to.
+    next_url: str | None = None
+    pages: int = 0
+    seen: set[str] = Field(default_factory=set)
+
+    def read(self, guard: ServerGuard, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        with oauth_session(self.app, guard, token=self.token) as http, contacting(self.app.server):
+            while not self.finished:
+                if getattr(self, f"_read_{self.stage}")(http):
+                    self._next_stage()
+                if time.monotonic() > deadline:
+                    break
+
+    def progress(self) -> dict[str, int]:
+        return {
+            "friends": len(self.tally.friends),
+            "posts": len(self.tally.posts),
+            "notifications": self.notifications_read,
+        }
+
+    def record(self) -> FriendRecord:
+        return self.tally.record()
+
+    def revoke(self, guard: ServerGuard) -> None:
+        revoke_token(self.app, self.token, guard)
+
+    def _next_stage(self) -> None:
+        if self.stage == STAGES[-1]:
+            self.finished = True
+            return
+        self.stage = STAGES[STAGES.index(self.stage) + 1]
+        posts = self.tally.posts
+        if self.stage == "mutuals" and self.mutuals_only:
+            self.to_check = list(self.tally.friends)
+        elif self.stage == "likers":
+            self.to_check = [post_id for post_id, post in posts.items() if post.lacks_likers]
+        elif self.stage == "replies":
+            self.to_check = [post_id for post_id, post in posts.items() if post.lacks_replies]
+
+    # Each of these makes at most one request, and returns whether its stage is done.
+
+    def _read_follows(self, http: requests.Session) -> bool:
+        url = self._url("accounts", self.tally.owner.id, "following")
+        self.tally.friends |= {
+            friend.id: friend for friend in self._page(http, FOLLOWS, url, Profile)
+        }
+        return self.next_url is None
+
+    def _read_mutuals(self, http: requests.Session) -> bool:
+        if asked := self.to_check[-RELATIONSHIPS_PER_REQUEST:]:
+            response = self._get(http, self._url("accounts", "relationships"), {"id[]": asked})
+            follows_back = {tie.id: tie.followed_by for tie in parse(response, list[Relationship])}
+            # Some servers answer for one id at a time, and Mastodon leaves out suspended accounts.
+            settled = [account for account in asked if account in follows_back] or asked
+            for account in settled:
+                if not follows_back.get(account):
+                    del self.tally.friends[account]
+            self.to_check[-len(asked) :] = [account for account in asked if account not in settled]
+        return not self.to_check
+
+    def _read_posts(self, http: requests.Session) -> bool:
+        url = self._url("accounts", self.tally.owner.id, "statuses")
+        for status in self._page(http, POSTS, url, Status, {"exclude_reblogs": ["true"]}):
+            self.tally.add_post(status)
+        return self.next_url is None
+
+    def _read_notifications(self, http: requests.Session) -> bool:
+        types = ["favourite", "mention"]
+        # include_types[] is Pleroma's spelling.
+        query = {"types[]": types, "include_types[]": types, "include_filtered": ["true"]}
+        try:
+            page = self._page(http, NOTIFICATIONS, self._url("notifications"), Notification, query)
+        except RefusedError as error:
+            if error.status not in (403, 404):
+                raise
+            self._end_listing()
+            return True
+        for notification in page:
+            if notification.status and notification.account:
+                if notification.type == "favourite":
+                    self.tally.add_like(notification.status.id, notification.account)
+                elif notification.type == "mention":
+                    self.tally.add_reply(notification.status)
+        self.notifications_read += len(page)
+        return self.next_url is None
+
+    def _read_likers(self, http: requests.Session) -> bool:
+        if self.to_check:
+            post_id, is_first_page = self.to_check[-1], self.next_url is None
+            try:
+                likers = self._page(
+                    http, LIKERS, self._url("statuses", post_id, "favourited_by"), Profile
+                )
+            except RefusedError as error:
+                return self._skip_deleted_post(error)
+            post = self.tally.posts[post_id]
+            # More likers than the total means that some notifications outlived their favourite.
+            if is_first_page and (likers or len(post.likers) > post.favourites_total):
+                post.likers.clear()
+            for liker in likers:
+                self.tally.add_like(post_id, liker)
+            if self.next_url is None:
+                self.to_check.pop()
+        return not self.to_check
+
+    def _read_replies(self, http: requests.Session) -> bool:
+        if self.to_check:
+            post_id = self.to_check[-1]
+            # An earlier thread may have held this post's replies too.
+            if self.tally.posts[post_id].lacks_replies:
+                try:
+                    thread = parse(
+                        self._get(http, self._url("statuses", post_id, "context")), Context
+                    )
+                except RefusedError as error:
+                    return self._skip_deleted_post(error)
+                for status in thread.descendants:
+                    self.tally.add_reply(status)
+            self.to_check.pop()
+        return not self.to_check
+
+    def _skip_deleted_post(self, error: RefusedError) -> bool:
+        if error.status not in (404, 410):
+            raise error
+        del self.tally.posts[self.to_check.pop()]
+        self._end_listing()
+        return not self.to_check
+
+    def _page(
+        self,
+        http: requests.Session,
+        listing: Listing,
+        url: str,
+        shape: type[Item],
+        query: dict[str, list[str]] | None = None,
+    ) -> list[Item]:
+        """The listing's next page, without items seen before. `next_url` is None after the last."""
+        if self.pages >= listing.max_pages:
+            raise InputError(
+                f"The server sent more than {listing.max_pages:,} pages of {listing.name}, "
+                "which is more than we can read."
+            )
+        if self.next_url:
+            response = self._get(http, self.next_url)
+        else:
+            size = {"limit": [str(listing.page_size)]} if self.sends_page_size else {}
+            response = self._get(http, url, (query or {}) | size)
+            if size and response.status_code in (400, 422):
+                # Pixelfed refuses a page size that is too large, where others cap it.
+                response = self._get(http, url, query)
+                self.sends_page_size = not response.ok
+        items = parse(response, list[shape])  # type: ignore[valid-type]
+        fresh: list[Item] = [item for item in items if item.id not in self.seen]  # type: ignore[attr-defined]
+        link = response.links.get("next", {}).get("url")
+        if not (fresh and link):
+            self._end_listing()
+            return fresh
+        next_url = urljoin(response.url, link)
+        if origin_of(next_url) != self.app.server:
+            raise InputError("The server sent us on to another server, which we do not follow.")
+        self.next_url, self.pages = next_url, self.pages + 1
+        self.seen.update(item.id for item in fresh)
+        return fresh
+
+    def _end_listing(self) -> None:
+        self.next_url, self.pages, self.seen = None, 0, set()
+
+    def _get(
+        self, http: requests.Session, url: str, query: dict[str, list[str]] | None = None
+    ) -> requests.Response:
+        response = http.get(f"{url}?{urlencode(query, doseq=True)}" if query else url)
+        self.requests += response.ok
+        return response
+
+    def _url(self, *parts: str) -> str:
+        return "/".join([self.app.server, "api", "v1", *(quote(part, safe="") for part in parts)])

@@ -1,0 +1,54 @@
+"""What every source returns: one participant's friends and counts, and no content."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+Direction = Literal["in", "out"]
+DIRECTIONS: tuple[Direction, ...] = ("in", "out")
+
+
+class Account(NamedTuple):
+    """`address` is the same whoever lists this person; None if she is known only by name.
+
+    `hint`, such as a handle, is shown beside the name and tells namesakes apart.
+    """
+
+    address: str | None
+    name: str
+    hint: str = ""
+
+
+class Count(NamedTuple):
+    """`friend` is a position in the record's friends. `month` is YYYY-MM, if there are times."""
+
+    friend: int
+    kind: str
+    direction: Direction
+    month: str | None
+    amount: float
+
+
+@dataclass(frozen=True)
+class FriendRecord:
+    """A kind in `available` that a friend has no count of is 0. Any other is "not available"."""
+
+    source: str
+    owner: Account
+    friends: list[Account]
+    available: list[tuple[str, Direction]]
+    counts: list[Count]
+    unmatched: int = 0  # interactions with people who are not among the friends
+
+    def without(self, removed: set[int]) -> "FriendRecord":
+        """The record as if the friends at these positions had never been in it."""
+        kept = [friend for friend in range(len(self.friends)) if friend not in removed]
+        positions = {friend: position for position, friend in enumerate(kept)}
+        return replace(
+            self,
+            friends=[self.friends[friend] for friend in kept],
+            counts=[
+                count._replace(friend=positions[count.friend])
+                for count in self.counts
+                if count.friend in positions
+            ],
+        )

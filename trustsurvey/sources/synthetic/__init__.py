@@ -1,0 +1,1 @@
+"""A seeded, made-up population with the size and rates of the thesis's study."""

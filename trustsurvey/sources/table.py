@@ -1,0 +1,181 @@
+"""The one reader of users' tables: text cells under tidy column names, with line numbers."""
+
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from trustsurvey.errors import InputError
+
+MAX_BYTES = 1_000_000_000
+MAX_COLUMNS = 200
+MAX_TITLE_LINES = 50
+SEPARATORS = ",;\t|"
+LINE = "#line"
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` has a text column for each of `columns`, null where empty, and LINE."""
+
+    path: Path
+    columns: list[str]
+    rows: pl.DataFrame
+    separator: str
+
+    def refuse(
+        self, wrong: pl.Expr | pl.Series, cause: str, **details: pl.Expr | pl.Series
+    ) -> None:
+        """Raise for the first row that is `wrong`. `cause` is formatted with `details` of it."""
+        found = self.rows.select(LINE, **details, _wrong=wrong).filter("_wrong")
+        if len(found):
+            row: dict[str, Any] = found.row(0, named=True)
+            raise InputError(f"{self.path}, line {row[LINE]}: {cause.format(**row)}")
+
+    def require(self, column: str) -> None:
+        self.refuse(pl.col(column).is_null(), f"the {column} is empty.")
+
+    def numbers(self, column: str) -> pl.Series:
+        """A column as finite numbers, with a decimal point or comma. Empty cells stay null."""
+        cells = self.rows[column]
+        about: dict[str, Any] = {"column": pl.lit(column), "cell": cells}
+        numbers = cells.cast(pl.Int64, strict=False).cast(pl.Float64)
+        if numbers.null_count() == cells.null_count():
+            return numbers
+        numbers = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        self.refuse(
+            cells.is_not_null() & ~numbers.is_finite().fill_null(False),
+            "{column} is {cell!r}, which is not a plain number.",
+            **about,
+        )
+        # 1,234 and 1.234 are each a whole number somewhere. A mark is surely decimal if the column
+        # has it where a thousands mark could not be, and a point is if commas separate the cells.
+        could_be_grouped = cells.str.contains(r"^[1-9]\d{0,2}[.,]\d{3}$")
+        for mark in "," if self.separator == "," else ".,":
+            marked = cells.str.contains(mark, literal=True)
+            if not (marked & ~could_be_grouped).any():
+                self.refuse(
+                    marked,
+                    "{column} is {cell!r}, which could be a whole number or a fraction. "
+                    "Save the file without thousands separators, or add a decimal place.",
+                    **about,
+                )
+        return numbers
+
+
+def tidy_name(name: str) -> str:
+    """A column's or kind's name, whatever its case and spacing.
+
+    >>> tidy_name(" Post Likes ")
+    'post_likes'
+    """
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def read_table(path: Path, required: Sequence[str]) -> Table:
+    """Read a CSV or TSV file, gzipped or not. Its header is the first line with `required`."""
+    text = _read_text(path)
+    header_line, separator, names, body = _find_header(path, text, required)
+    # One more column than the header's shows rows that have too many cells.
+    names = [*names, ""]
+    cells = _split_cells(path, body, separator, len(names), header_line)
+    line: pl.Expr = pl.int_range(pl.len()) + header_line + 1
+    if '"' in body:
+        breaks_in_cells = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
+        line += breaks_in_cells.cum_sum() - breaks_in_cells
+    rows = (
+        cells.with_columns(pl.all().str.strip_chars().replace("", None), line.alias(LINE))
+        .filter(~pl.all_horizontal(pl.exclude(LINE).is_null()))
+        .rename({str(place): name for place, name in enumerate(names) if name})
+    )
+    table = Table(path, [name for name in names if name], rows, separator)
+    # pandas and R write row numbers under an empty first heading.
+    for place in range(1, len(names)):
+        if not names[place]:
+            table.refuse(
+                pl.col(str(place)).is_not_null(),
+                f"cell {place + 1}, {{cell!r}}, has no heading above it.",
+                cell=pl.col(str(place)),
+            )
+    if rows.is_empty():
+        raise InputError(f"{path}: there are no rows below the header on line {header_line}.")
+    return table
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"{path}: the table is larger than the limit of {MAX_BYTES:,} bytes.")
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f'{path}, line {line}: this is not UTF-8 text. Save the file as "CSV UTF-8".'
+        ) from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: cannot be read: {error}") from None
+
+
+def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[int, str, list[str], str]:
+    """The header's line number, the separator, the tidied names, and the text below."""
+    start, closest = 0, set[str]()
+    for number, line in enumerate(text[:1_000_000].split("\n")[:MAX_TITLE_LINES], start=1):
+        start += len(line) + 1
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
+            names = [tidy_name(cell) for cell in cells]
+            closest = max(closest, set(required) & set(names), key=len)
+            if len(closest) == len(required):
+                _check_names(f"{path}, line {number}", names)
+                return number, separator, names, text[start:]
+    missing = [name for name in required if name not in closest]
+    raise InputError(
+        f"{path}, line 1: there is no column {missing[0]!r}. "
+        f"The header must name {', '.join(required)}."
+    )
+
+
+def _check_names(place: str, names: list[str]) -> None:
+    named = [name for name in names if name]
+    if len(named) > MAX_COLUMNS:
+        raise InputError(f"{place}: there are more than {MAX_COLUMNS} columns.")
+    for name in named:
+        if named.count(name) > 1:
+            raise InputError(f"{place}: two columns are called {name!r}.")
+        if not re.fullmatch(r"[^\W\d_][^=,{}]{0,63}", name):
+            raise InputError(
+                f"{place}: the column name {name!r} must start with a letter, "
+                "have at most 64 characters, and hold none of = , { }."
+            )
+
+
+def _split_cells(
+    path: Path, body: str, separator: str, width: int, header_line: int
+) -> pl.DataFrame:
+    try:
+        return pl.read_csv(
+            # A first line of full width tells polars how many columns there are.
+            (separator * (width - 1) + "\n" + body).encode(),
+            has_header=False,
+            separator=separator,
+            schema={str(place): pl.String for place in range(width)},
+            truncate_ragged_lines=True,
+        ).slice(1)
+    except pl.exceptions.PolarsError:
+        cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
+        well_quoted = re.compile(f"{cell}(?:[{separator}]{cell})*")
+        lines = enumerate(body.split("\n"), start=header_line + 1)
+        line = next((n for n, text in lines if not well_quoted.fullmatch(text)), header_line)
+        raise InputError(
+            f"{path}, line {line}: a quotation mark is out of place. "
+            "Put the whole cell in quotation marks, and double those inside it."
+        ) from None

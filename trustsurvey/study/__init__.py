@@ -1,0 +1,1 @@
+"""Running a study: its file, stored data, survey, jobs and export."""

@@ -1,0 +1,8 @@
+"""The blocks that a study file can list. Each has its pages in `trustsurvey.web.blocks`."""
+
+from trustsurvey.study.blocks.connect import ConnectBlock
+from trustsurvey.study.blocks.lists import ListsBlock
+from trustsurvey.study.blocks.ranking import RankingBlock
+from trustsurvey.study.blocks.text import TextBlock
+
+AnyBlock = ConnectBlock | RankingBlock | ListsBlock | TextBlock

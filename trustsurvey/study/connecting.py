@@ -1,0 +1,112 @@
+"""Getting from a participant's choice of source to an import."""
+
+from sqlalchemy import delete, update
+from sqlalchemy.orm import Session
+
+from trustsurvey.sources.guarded_http import ServerGuard
+from trustsurvey.sources.mastodon.oauth import App, register_app
+from trustsurvey.sources.reading import Reading
+from trustsurvey.sources.synthetic.population import Population
+from trustsurvey.study import imports
+from trustsurvey.study.database import lock, purge_deleted
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.jobs import Jobs
+from trustsurvey.study.models import (
+    ImportState,
+    OAuthApp,
+    Participant,
+    Study,
+    SyntheticPopulation,
+)
+from trustsurvey.study.participants import adopt_identity, delete_participant
+
+
+def mastodon_app(
+    session: Session, study: Study, server: str, redirect_uri: str, guard: ServerGuard
+) -> App:
+    """Our registration with the server, made on first use."""
+    key = (study.id, server, redirect_uri)
+    if not (stored := session.get(OAuthApp, key)):
+        app = register_app(server, redirect_uri, guard)
+        lock(session, study)
+        if not (stored := session.get(OAuthApp, key)):
+            sealed = study.key.seal(app.model_dump_json().encode())
+            stored = OAuthApp(
+                study_id=study.id, server=server, redirect_uri=redirect_uri, sealed_app=sealed
+            )
+            session.add(stored)
+        session.commit()
+    return App.model_validate_json(study.key.unseal(stored.sealed_app))
+
+
+def forget_app(session: Session, study: Study, server: str) -> None:
+    session.execute(delete(OAuthApp).filter_by(study_id=study.id, server=server))
+    session.commit()
+
+
+def signed_in(
+    session: Session,
+    jobs: Jobs,
+    guard: ServerGuard,
+    participant: Participant,
+    source: str,
+    identity: str,
+    reading: Reading,
+) -> Participant:
+    """Start her import, or take her back to the survey that this account has already begun."""
+    known = participant
+    own = imports.find_import(session, participant)
+    if own is None or own.state == ImportState.FAILED:
+        known = adopt_identity(session, participant, identity)
+    if known is not participant:
+        delete_participant(session, participant)
+    job = imports.start_reading(session, known, source, reading)
+    earlier = None if job else imports.find_import(session, known)
+    # Mastodon hands out the same token again, so revoking it could break a running import.
+    in_use = (
+        earlier is not None
+        and earlier.state == ImportState.READING
+        and imports.reading_of(earlier).token == reading.token
+    )
+    session.commit()
+    if job:
+        jobs.enqueue_import(job.id)
+    elif not in_use:
+        reading.revoke(guard)
+    return known
+
+
+def connect_synthetic(session: Session, participant: Participant) -> None:
+    """Stage the friends of the population's next person, some of whom already take part."""
+    world = session.scalars(
+        update(SyntheticPopulation)
+        .filter_by(study_id=participant.study_id)
+        .values(people_drawn=SyntheticPopulation.people_drawn + 1)
+        .returning(SyntheticPopulation)
+    ).one()
+    session.commit()
+    population = Population(world.seed, world.participants)
+    imports.stage(
+        session, participant, population.record(population.persona(world.people_drawn - 1))
+    )
+    session.commit()
+
+
+def disconnect(installation: Installation, session: Session, participant: Participant) -> None:
+    """Cancel an import that she has not given yet."""
+    _after_deleting(installation, session, imports.discard(session, participant))
+
+
+def withdraw(installation: Installation, session: Session, participant: Participant) -> None:
+    """Erase all that she gave. Where others list her, she stays as any non-participant does."""
+    if lock(session, participant):
+        reading = imports.discard(session, participant)
+        delete_participant(session, participant)
+        _after_deleting(installation, session, reading)
+
+
+def _after_deleting(installation: Installation, session: Session, reading: Reading | None) -> None:
+    session.commit()
+    purge_deleted(installation.engine)
+    if reading:
+        reading.revoke(installation.guard)

@@ -1,0 +1,150 @@
+"""Connecting to SQLite or PostgreSQL, so that both behave alike."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import resources
+from typing import Any
+
+import polars as pl
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+    text,
+    update,
+)
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.orm import Session
+
+from trustsurvey.errors import InputError
+from trustsurvey.study.models.base import Base
+from trustsurvey.study.settings import Settings
+
+DATABASE_FILE = "trustsurvey.sqlite"
+BUSY_SECONDS = 60
+MIGRATION_LOCK = 802  # any number that is ours
+
+
+def database_url(settings: Settings) -> str | URL:
+    return settings.database_url or URL.create(
+        "sqlite", database=str(settings.home / DATABASE_FILE)
+    )
+
+
+def connect(url: str | URL) -> Engine:
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        raise InputError("TRUSTSURVEY_DATABASE_URL is not a database URL.") from None
+    # Parameters are kept out of exceptions, and so out of logs.
+    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 20}
+    if parsed.get_backend_name() == "sqlite" and parsed.database:
+        engine = create_engine(parsed, connect_args={"timeout": BUSY_SECONDS}, **options)
+        event.listen(engine, "connect", _configure_sqlite)
+        return engine
+    if parsed.get_backend_name() not in ("postgresql", "postgres"):
+        raise InputError("TRUSTSURVEY_DATABASE_URL must name an SQLite file or PostgreSQL.")
+    try:
+        return create_engine(
+            parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options
+        )
+    except ImportError:
+        raise InputError("PostgreSQL needs psycopg: install trustsurvey[postgresql].") from None
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # The driver opens a transaction at the first write, which acts like READ COMMITTED.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def migrate(engine: Engine) -> None:
+    """Bring the schema up to date, in one transaction, one process at a time."""
+    config = Config()
+    location = str(resources.files("trustsurvey.migrations"))
+    config.set_main_option("script_location", location.replace("%", "%%"))
+    scripts = ScriptDirectory.from_config(config)
+    with engine.connect() as connection:
+        current = MigrationContext.configure(connection).get_current_revision()
+        if current == scripts.get_current_head():
+            return
+        if current and current not in {script.revision for script in scripts.walk_revisions()}:
+            raise InputError("The database was written by a later trustsurvey. Upgrade this one.")
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:id)"), {"id": MIGRATION_LOCK})
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+        connection.commit()
+
+
+def lock(session: Session, row: Base) -> bool:
+    """Hold `row` until the transaction ends, and reload it. False if it has been deleted.
+
+    An update that changes nothing locks the row in PostgreSQL and the whole file in SQLite.
+    """
+    state = inspect(row)
+    (key,), (identity,) = state.mapper.primary_key, state.identity or ()
+    # Not the key itself: setting that makes SQLite check every foreign key that points here.
+    column = type(row).__table__.c.created_at
+    statement = update(type(row).__table__).where(key == identity).values({column: column})  # type: ignore[arg-type]
+    if not session.connection().execute(statement).rowcount:
+        return False
+    session.refresh(row)
+    return True
+
+
+@contextmanager
+def snapshot(session: Session) -> Iterator[None]:
+    """Let several reads see the database as it was at one moment."""
+    session.commit()
+    if session.get_bind().dialect.name == "sqlite":
+        session.connection().exec_driver_sql("BEGIN")
+    else:
+        session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+    try:
+        yield
+    finally:
+        session.commit()
+
+
+def insert_rows(session: Session, model: type[Base], rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert many rows, given in the table's column order, without making objects of them."""
+    if not rows:
+        return
+    connection = session.connection()
+    marks = ", ".join("?" if connection.dialect.name == "sqlite" else "%s" for _ in rows[0])
+    columns = ", ".join(model.__table__.columns.keys())
+    connection.exec_driver_sql(
+        f"INSERT INTO {model.__tablename__} ({columns}) VALUES ({marks})", rows
+    )
+
+
+def read_frame(session: Session, query: Any, schema: dict[str, Any]) -> pl.DataFrame:
+    """A query's rows as a data frame. Columns must be of types that the driver returns as is."""
+    connection: Connection = session.connection()
+    with connection.execute(query) as result:
+        return pl.DataFrame(result.cursor.fetchall(), schema=schema, orient="row")
+
+
+def purge_deleted(engine: Engine) -> None:
+    """Empty SQLite's write-ahead log, which still holds rows that were just deleted.
+
+    A long export can stand in the way, so the workers also call this every minute.
+    """
+    if engine.dialect.name == "sqlite":
+        with engine.connect() as connection:
+            # It holds up all writers while it waits for readers, so it must not wait long.
+            connection.exec_driver_sql("PRAGMA busy_timeout=1000")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000}")

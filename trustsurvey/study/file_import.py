@@ -1,0 +1,91 @@
+"""Importing participants from the researcher's own files."""
+
+from typing import NamedTuple
+
+import polars as pl
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from trustsurvey.analysis.picks import match_rankings
+from trustsurvey.errors import InputError
+from trustsurvey.sources.files import SOURCE, InteractionTable, file_account
+from trustsurvey.study.blocks import RankingBlock
+from trustsurvey.study.database import lock
+from trustsurvey.study.friends import load_names
+from trustsurvey.study.imports import give_unreviewed
+from trustsurvey.study.models import Import, Participant, Study, Wave
+from trustsurvey.study.participants import enrol
+from trustsurvey.study.rankings import make_picks
+from trustsurvey.study.studies import current_wave, file_of, register_kinds
+from trustsurvey.study.survey import new_answer
+
+
+class Imported(NamedTuple):
+    participants: dict[str, Participant]  # by the file's ego id
+    picks_not_listed: int
+
+
+def import_files(
+    session: Session, study: Study, table: InteractionTable, rankings: pl.DataFrame | None = None
+) -> Imported:
+    """Enrol each ego, with her counts and any rankings, in the current wave."""
+    if study.synthetic:
+        raise InputError(f"{study.name} is a demo, and takes only made-up participants.")
+    lock(session, study)
+    wave = current_wave(session, study)
+    if rankings is not None:
+        _check_rankings(wave, table, rankings)
+    register_kinds(session, study, table.kinds)
+
+    participants: dict[str, Participant] = {}
+    numbers: dict[str, dict[str | None, int]] = {}
+    ranked_egos = [] if rankings is None else rankings["ego"].unique(maintain_order=True).to_list()
+    for record in table.records(also_egos=ranked_egos):
+        ego = record.owner.name
+        participants[ego] = enrol(session, study)
+        give_unreviewed(session, participants[ego], record)
+        numbers[ego] = {friend.address: number for number, friend in enumerate(record.friends)}
+
+    not_listed = 0
+    for answer in [] if rankings is None else rankings.partition_by("ego", "question"):
+        ego, question = answer["ego"][0], answer["question"][0]
+        ranked = [
+            (numbers[ego].get(file_account(alter).address) if alter else None, rank)
+            for alter, rank in answer.sort("rank").select("alter", "rank").iter_rows()
+        ]
+        not_listed += sum(friend is None for friend, _ in ranked)
+        picks = make_picks(participants[ego], ranked)
+        session.add(
+            new_answer(participants[ego], wave, _as_asked(wave, question), "ranking", picks=picks)
+        )
+    return Imported(participants, not_listed)
+
+
+def imported_participants(session: Session, study: Study) -> dict[str, Participant]:
+    """Everyone who came from a file, by the file's ego id."""
+    imported = (
+        select(Participant)
+        .join(Import)
+        .where(Participant.study_id == study.id, Import.source == SOURCE)
+        .order_by(Participant.id)
+    )
+    return {load_names(session, each)[0]: each for each in session.scalars(imported).all()}
+
+
+def _as_asked(wave: Wave, question: str) -> str:
+    """The study's own key for a question that differs from it only in letter case."""
+    keys = {block.key for block in file_of(wave).blocks_of(RankingBlock)}
+    return question.lower() if question.lower() in keys else question
+
+
+def _check_rankings(wave: Wave, table: InteractionTable, rankings: pl.DataFrame) -> None:
+    match_rankings(table.as_arrays(table.rows.unique(["ego", "alter"])), rankings)
+    if rankings["wave"].n_unique() > 1:
+        raise InputError("The rankings hold several waves. Import one of them, with --wave.")
+    questions = set(rankings["question"])
+    for block in file_of(wave).blocks:
+        if not isinstance(block, RankingBlock) and (taken := questions & set(block.steps)):
+            raise InputError(
+                f"The question {taken.pop()!r} is a {block.type} block in this study. "
+                "Give it another name in the rankings."
+            )

@@ -1,0 +1,139 @@
+"""Storing a participant's friends and counts, with their names encrypted and held apart."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from trustsurvey.errors import InputError
+from trustsurvey.sources.record import Account, FriendRecord
+from trustsurvey.study.database import insert_rows
+from trustsurvey.study.keys import random_number
+from trustsurvey.study.models import (
+    Coverage,
+    Friend,
+    Import,
+    ImportState,
+    Names,
+    Participant,
+    StoredCount,
+    Study,
+    now,
+)
+from trustsurvey.study.studies import register_kinds
+
+_ACCENTS = re.compile("[\u0300-\u036f'\u2019]")
+# Letters whose stroke or ligature Unicode does not treat as an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+
+
+class Label(NamedTuple):
+    """A friend as the participant sees her."""
+
+    number: int
+    name: str
+    hint: str
+
+
+def person_key(study: Study, account: Account) -> int:
+    """Someone known only by name is nobody else's friend, until a link says otherwise."""
+    return study.key.number("person", account.address) if account.address else random_number()
+
+
+def store_friends(session: Session, job: Import, record: FriendRecord) -> None:
+    """Let a record into the graph. A friend's number is her position in it."""
+    participant, study = job.participant, job.participant.study
+    claim_address(session, participant, record.owner)
+    participant.name_key = _name_key(study, record.owner)
+    kinds = register_kinds(session, study, (kind for kind, _ in record.available))
+    job.state, job.sealed_content, job.given_at = ImportState.GIVEN, None, now()
+    job.friend_count, job.unmatched = len(record.friends), record.unmatched
+    store_names(session, participant, record.owner, record.friends)
+
+    owner = participant.id
+    friends = [
+        (owner, number, person_key(study, friend), _name_key(study, friend))
+        for number, friend in enumerate(record.friends)
+    ]
+    insert_rows(session, Friend, friends)
+    insert_rows(session, Coverage, [(owner, kinds[kind], way) for kind, way in record.available])
+    counts = [
+        (owner, friend, direction, kinds[kind], record.source, month or "", amount)
+        for friend, kind, direction, month, amount in record.counts
+    ]
+    insert_rows(session, StoredCount, counts)
+
+
+def claim_address(session: Session, participant: Participant, account: Account) -> None:
+    """Make her the person whom others list under this account's address."""
+    key = person_key(participant.study, account)
+    holder = select(Participant.id).filter_by(study_id=participant.study_id, person_key=key)
+    if session.scalar(holder) not in (None, participant.id):
+        raise InputError(f"{account.name} already takes part in this study.")
+    participant.person_key = key
+
+
+def store_names(
+    session: Session, participant: Participant, owner: Account, friends: list[Account]
+) -> None:
+    names = {"owner": owner.name, "friends": label_friends(friends)}
+    sealed = participant.key.seal(json.dumps(names, ensure_ascii=False).encode())
+    session.add(Names(participant_id=participant.id, sealed_names=sealed))
+    session.flush()
+
+
+def label_friends(friends: list[Account]) -> list[Label]:
+    """In alphabetical order, which says nothing of trust. No two labels look the same."""
+    labels = [Label(number, friend.name, friend.hint) for number, friend in enumerate(friends)]
+    labels.sort(key=lambda label: (fold(label.name), label.name, label.hint))
+    alike, met = Counter(label[1:] for label in labels), Counter[tuple[str, ...]]()
+    for place, label in enumerate(labels):
+        if (total := alike[label[1:]]) > 1:
+            met[label[1:]] += 1
+            labels[place] = label._replace(hint=f"{label.hint} ({met[label[1:]]}/{total})".strip())
+    return labels
+
+
+def load_names(session: Session, participant: Participant) -> tuple[str, list[Label]]:
+    """Her own name, and her friends."""
+    stored = session.get_one(Names, participant.id)
+    names = json.loads(participant.key.unseal(stored.sealed_names))
+    return names["owner"], list(map(Label._make, names["friends"]))
+
+
+def search_friends(friends: list[Label], query: str) -> list[Label]:
+    """Those who match every word, whatever its case or accents; best matches first.
+
+    >>> friends = [Label(0, "Joanna Weiß", ""), Label(1, "Ann Sørensen", "@ann")]
+    >>> [[found.number for found in search_friends(friends, q)] for q in ("ann", "SOREN a")]
+    [[1, 0], [1]]
+    """
+    words = fold(query.replace("\0", "")).split()
+    if not words:
+        return friends
+    # One pass over all the names is many times faster than a call for each.
+    texts = fold("\0".join(f" {name} {hint} ".replace("\0", "") for _, name, hint in friends))
+    found = [
+        (sum((f" {word}" not in text) + (f" {word} " not in text) for word in words), friend)
+        for friend, text in zip(friends, texts.split("\0"), strict=False)
+        if all(word in text for word in words)
+    ]
+    return [friend for _, friend in sorted(found, key=lambda match: match[0])]
+
+
+def fold(text: str) -> str:
+    """Text as people type it into a search box."""
+    if text.isascii():
+        return text.lower().replace("'", "")
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return plain if plain.isascii() else plain.translate(_PLAIN_LETTERS)
+
+
+def _name_key(study: Study, account: Account) -> int | None:
+    return None if account.address else study.key.number("name", account.name)

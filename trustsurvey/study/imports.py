@@ -1,0 +1,181 @@
+"""An import's course: read in the background, staged, reviewed, and only then given.
+
+Huey forgets a task once a worker has taken it, so the import's row is the truth and a task is only
+a nudge. A worker claims the row for a while, reads for a few seconds and stores how far it got.
+If it dies, the claim lapses and another worker goes on from there.
+"""
+
+import logging
+from datetime import datetime, timedelta
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from trustsurvey.errors import InputError
+from trustsurvey.sources.mastodon.reading import MastodonReading
+from trustsurvey.sources.reading import PassingFaultError, RateLimitError, Reading
+from trustsurvey.sources.record import FriendRecord
+from trustsurvey.study.database import lock
+from trustsurvey.study.friends import store_friends
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.models import Import, ImportState, Participant, now
+
+READINGS: dict[str, type[Reading]] = {"mastodon": MastodonReading}
+
+TURN_SECONDS = 3.0
+CLAIM = timedelta(seconds=75)
+RETRY_SECONDS = (1, 5, 30, 120, 600)
+LONGEST_WAIT = timedelta(hours=1)
+GIVE_UP_AFTER = timedelta(days=2)
+
+_RECORD = TypeAdapter(FriendRecord)
+log = logging.getLogger(__name__)
+
+
+def find_import(session: Session, participant: Participant) -> Import | None:
+    found = select(Import).filter_by(participant_id=participant.id)
+    return session.scalar(found.execution_options(populate_existing=True))
+
+
+def start_reading(
+    session: Session, participant: Participant, source: str, reading: Reading
+) -> Import | None:
+    """Begin an import, for the caller to enqueue. None if she has one that has not failed."""
+    job = _new_import(session, participant, source, ImportState.READING, reading.model_dump_json())
+    if job:
+        job.due_at = now()
+    return job
+
+
+def stage(session: Session, participant: Participant, record: FriendRecord) -> Import | None:
+    """Hold a record for her review. None if she has an import that has not failed."""
+    content = _RECORD.dump_json(record).decode()
+    return _new_import(session, participant, record.source, ImportState.STAGED, content)
+
+
+def staged_record(job: Import) -> FriendRecord:
+    return _RECORD.validate_json(_content(job))
+
+
+def failure_reason(job: Import) -> str:
+    return _content(job).decode()
+
+
+def reading_of(job: Import) -> Reading:
+    return READINGS[job.source].model_validate_json(_content(job))
+
+
+def give(session: Session, participant: Participant, import_id: int, removed: set[int]) -> None:
+    """Let the staged record that she reviewed into the graph, without the friends she removed."""
+    lock(session, participant)
+    job = find_import(session, participant)
+    if job and job.id == import_id and job.state == ImportState.STAGED:
+        store_friends(session, job, staged_record(job).without(removed))
+
+
+def give_unreviewed(session: Session, participant: Participant, record: FriendRecord) -> None:
+    """Store a record that the researcher vouches for."""
+    job = Import(participant=participant, source=record.source, state=ImportState.GIVEN)
+    session.add(job)
+    store_friends(session, job, record)
+
+
+def discard(session: Session, participant: Participant) -> Reading | None:
+    """Drop an import that she has not given. Returns a reading whose token is to be revoked."""
+    lock(session, participant)
+    job = find_import(session, participant)
+    if job is None or job.state == ImportState.GIVEN:
+        return None
+    reading = reading_of(job) if job.state == ImportState.READING else None
+    session.execute(delete(Import).filter_by(id=job.id))
+    participant.identity_key = None
+    return reading
+
+
+def due_imports(session: Session) -> list[int]:
+    due = select(Import.id).where(Import.state == ImportState.READING, Import.due_at <= now())
+    return list(session.scalars(due))
+
+
+def take_turn(installation: Installation, import_id: int) -> datetime | None:
+    """Read on for a few seconds. Returns when the next turn is due, if there is to be one."""
+    with installation.transaction() as session:
+        job = session.scalar(
+            update(Import)
+            .where(
+                Import.id == import_id, Import.state == ImportState.READING, Import.due_at <= now()
+            )
+            .values(due_at=now() + CLAIM, claims=Import.claims + 1)
+            .returning(Import)
+        )
+        if job is None:
+            return None
+        reading, key = reading_of(job), job.participant.key
+
+    state, content, due_at, failures = _read(installation, job, reading)
+    if state != ImportState.READING:
+        reading.revoke(installation.guard)
+    with installation.transaction() as session:
+        # No row matches if she cancelled meanwhile, or if another worker has taken over.
+        stored = session.scalar(
+            update(Import)
+            .where(Import.id == import_id, Import.claims == job.claims)
+            .values(
+                state=state,
+                sealed_content=key.seal(content),
+                progress=reading.progress(),
+                due_at=due_at,
+                failures=failures,
+            )
+            .returning(Import.id)
+        )
+    return due_at if stored else None
+
+
+def _read(
+    installation: Installation, job: Import, reading: Reading
+) -> tuple[ImportState, bytes, datetime | None, int]:
+    """The import's next state, content, due time and count of failures in a row."""
+    wait, failures, requests_before = timedelta(), 0, reading.requests
+    try:
+        # The token is revoked in a turn of its own, when all that was read is safely stored.
+        if reading.finished:
+            return ImportState.STAGED, _RECORD.dump_json(reading.record()), None, 0
+        if now() - job.created_at > GIVE_UP_AFTER:
+            raise InputError("Reading your account took too long.")
+        reading.read(installation.guard, TURN_SECONDS)
+    except RateLimitError as error:
+        wait = min(max(error.until - now(), timedelta(seconds=1)), LONGEST_WAIT)
+    except PassingFaultError as error:
+        failures = 1 + (job.failures if reading.requests == requests_before else 0)
+        if failures > len(RETRY_SECONDS):
+            return ImportState.FAILED, str(error).encode(), None, failures
+        wait = timedelta(seconds=RETRY_SECONDS[failures - 1])
+    except InputError as error:
+        return ImportState.FAILED, str(error).encode(), None, 1
+    except Exception as error:
+        # The exception's own text could quote a name or a token.
+        log.error("Import %d stopped with %s", job.id, type(error).__name__)
+        return ImportState.FAILED, b"Something went wrong on our side.", None, 1
+    return ImportState.READING, reading.model_dump_json().encode(), now() + wait, failures
+
+
+def _new_import(
+    session: Session, participant: Participant, source: str, state: ImportState, content: str
+) -> Import | None:
+    lock(session, participant)
+    if earlier := find_import(session, participant):
+        if earlier.state != ImportState.FAILED:
+            return None
+        session.execute(delete(Import).filter_by(id=earlier.id))
+    sealed = participant.key.seal(content.encode())
+    job = Import(participant=participant, source=source, state=state, sealed_content=sealed)
+    session.add(job)
+    session.flush()
+    return job
+
+
+def _content(job: Import) -> bytes:
+    assert job.sealed_content is not None
+    return job.participant.key.unseal(job.sealed_content)

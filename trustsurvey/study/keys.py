@@ -1,0 +1,71 @@
+"""Encryption and keyed hashes.
+
+The installation's key, in a file, seals one key per study and one per participant, in the database.
+"""
+
+import hmac
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from trustsurvey.errors import InputError
+
+KEY_BYTES = 32
+NONCE_BYTES = 12
+
+
+class Key:
+    def __init__(self, secret: bytes) -> None:
+        self._cipher = AESGCM(hmac.digest(secret, b"seal", "sha256"))
+        self._hasher = hmac.new(hmac.digest(secret, b"hash", "sha256"), digestmod="sha256")
+
+    def seal(self, plain: bytes) -> bytes:
+        nonce = secrets.token_bytes(NONCE_BYTES)
+        return nonce + self._cipher.encrypt(nonce, plain, None)
+
+    def unseal(self, sealed: bytes) -> bytes:
+        return self._cipher.decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], None)
+
+    def new_sealed_key(self) -> bytes:
+        return self.seal(secrets.token_bytes(KEY_BYTES))
+
+    def digest(self, purpose: str, text: str = "") -> bytes:
+        hasher = self._hasher.copy()
+        hasher.update(f"{purpose}\0{text}".encode())
+        return hasher.digest()
+
+    def number(self, purpose: str, text: str) -> int:
+        """A digest that fits a BIGINT. Among 4 million people, two share one with odds of 1e-6."""
+        return int.from_bytes(self.digest(purpose, text)[:8]) >> 1
+
+
+def random_number() -> int:
+    return secrets.randbits(63)
+
+
+def create_key_file(path: Path) -> None:
+    """Write a new key that only its owner can read, unless another process just did."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(secrets.token_hex(KEY_BYTES) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)
+
+
+def read_key_file(path: Path) -> Key:
+    try:
+        secret = bytes.fromhex(path.read_text())
+    except FileNotFoundError:
+        raise InputError(
+            f"The key {path} is missing. The stored studies cannot be read without it: put it back."
+        ) from None
+    except ValueError:
+        secret = b""
+    if len(secret) != KEY_BYTES:
+        raise InputError(f"{path} is not a trustsurvey key. Put the original back.")
+    return Key(secret)

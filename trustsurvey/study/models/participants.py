@@ -1,0 +1,148 @@
+"""Participants, and the friends and counts that they bring."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    CheckConstraint,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from trustsurvey.study.models.base import Base, Dated, HoldsKey, owned_by
+from trustsurvey.study.models.studies import Study, Wave
+
+
+def names_a_friend() -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(
+        ["participant_id", "friend_number"],
+        ["friends.participant_id", "friends.number"],
+        ondelete="CASCADE",
+    )
+
+
+class Participant(Base, Dated, HoldsKey):
+    __tablename__ = "participants"
+    __table_args__ = (
+        ForeignKeyConstraint(
+            ["study_id", "synthetic"], ["studies.id", "studies.synthetic"], ondelete="CASCADE"
+        ),
+        UniqueConstraint("study_id", "person_key"),
+        UniqueConstraint("study_id", "identity_key"),
+        Index(None, "study_id", "name_key"),
+        # The id of someone who withdrew is never given to another.
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int]
+    synthetic: Mapped[bool]
+    # Who she is in the graph: the keyed hash of her address, or random while she has none.
+    person_key: Mapped[int] = mapped_column(BigInteger)
+    # The keyed hash of the server that we contacted and her id there.
+    identity_key: Mapped[bytes | None]
+    # The keyed hash of her name, where her source knows people only by name.
+    name_key: Mapped[int | None] = mapped_column(BigInteger)
+    session_token: Mapped[str] = mapped_column(unique=True)
+    link_hash: Mapped[bytes] = mapped_column(unique=True)
+
+    study: Mapped[Study] = relationship()
+
+
+class Participation(Base, Dated):
+    """A participant's consent, at `created_at`, to the text of her wave's revision."""
+
+    __tablename__ = "participations"
+
+    participant_id: Mapped[int] = owned_by("participants", primary_key=True)
+    wave_id: Mapped[int] = owned_by("waves", primary_key=True, index=True)
+    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
+    seed: Mapped[int] = mapped_column(BigInteger)  # breaks ties in her lists
+    finished_at: Mapped[datetime | None]
+
+    wave: Mapped[Wave] = relationship(lazy="joined", innerjoin=True)
+
+
+class ImportState(StrEnum):
+    READING = "reading"
+    FAILED = "failed"
+    STAGED = "staged"
+    GIVEN = "given"
+
+
+class Import(Base, Dated):
+    """One participant's import. Until it is GIVEN, all of it lies in `sealed_content`."""
+
+    __tablename__ = "imports"
+    __table_args__ = (Index(None, "state", "due_at"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    participant_id: Mapped[int] = owned_by("participants", unique=True)
+    source: Mapped[str]
+    state: Mapped[str]
+    # READING: the reading, with its token. FAILED: the reason. STAGED: the record.
+    sealed_content: Mapped[bytes | None] = mapped_column(deferred=True)
+    progress: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # When a worker may next take it up: after a wait, or after its worker is presumed dead.
+    due_at: Mapped[datetime | None]
+    claims: Mapped[int] = mapped_column(default=0)
+    failures: Mapped[int] = mapped_column(default=0)
+    friend_count: Mapped[int] = mapped_column(default=0)
+    unmatched: Mapped[int] = mapped_column(default=0)
+    given_at: Mapped[datetime | None]
+
+    participant: Mapped[Participant] = relationship()
+
+
+class Names(Base):
+    """A participant's own and her friends' names, sealed by her key."""
+
+    __tablename__ = "names"
+
+    participant_id: Mapped[int] = owned_by("participants", primary_key=True)
+    sealed_names: Mapped[bytes]
+
+
+class Friend(Base):
+    """One entry of one participant's friend list. `person_key` is its revisable link."""
+
+    __tablename__ = "friends"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    participant_id: Mapped[int] = owned_by("participants", primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    person_key: Mapped[int] = mapped_column(BigInteger)
+    name_key: Mapped[int | None] = mapped_column(BigInteger)
+
+
+class Coverage(Base):
+    """A kind that a participant's source gave. Without this row it is "not available", not 0."""
+
+    __tablename__ = "coverage"
+
+    participant_id: Mapped[int] = owned_by("participants", primary_key=True)
+    kind_id: Mapped[int] = mapped_column(ForeignKey("kinds.id"), primary_key=True)
+    direction: Mapped[str] = mapped_column(primary_key=True)
+
+
+class StoredCount(Base):
+    __tablename__ = "counts"
+    __table_args__ = (
+        names_a_friend(),
+        CheckConstraint("amount > 0", name="positive"),
+        CheckConstraint("direction = 'in' OR direction = 'out'", name="direction"),
+        {"sqlite_with_rowid": False},
+    )
+
+    participant_id: Mapped[int] = mapped_column(primary_key=True)
+    friend_number: Mapped[int] = mapped_column(primary_key=True)
+    direction: Mapped[str] = mapped_column(primary_key=True)
+    kind_id: Mapped[int] = mapped_column(ForeignKey("kinds.id"), primary_key=True)
+    source: Mapped[str] = mapped_column(primary_key=True)
+    month: Mapped[str] = mapped_column(primary_key=True)  # YYYY-MM; empty if there are no times
+    amount: Mapped[float]

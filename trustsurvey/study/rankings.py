@@ -1,0 +1,87 @@
+"""Picking and ordering friends. Every change is stored at once, so that nothing is lost."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from trustsurvey.errors import InputError
+from trustsurvey.study.blocks import RankingBlock
+from trustsurvey.study.models import Draft, Participant, Pick
+from trustsurvey.study.survey import OutOfDateError, Step, Survey
+
+NOT_LISTED = -1
+
+
+def make_picks(participant: Participant, ranked: Iterable[tuple[int | None, float]]) -> list[Pick]:
+    """Picks from friends' numbers and their ranks."""
+    return [
+        Pick(participant_id=participant.id, place=place, friend_number=friend, rank=rank)
+        for place, (friend, rank) in enumerate(ranked)
+    ]
+
+
+class Ranking:
+    """One question of one survey. Picks are friends' numbers or NOT_LISTED, best first."""
+
+    def __init__(self, survey: Survey, step: Step) -> None:
+        self._survey, self._step = survey, step
+        self._friend_count = survey.standing.friend_count or 0
+        self.most = cast(RankingBlock, step.block).picks
+        self.fewest = min(self.most, self._friend_count)
+
+    @property
+    def picks(self) -> list[int]:
+        if draft := self._survey.drafts.get(self._step.name):
+            return list(draft.value["picks"])
+        answer = self._survey.answers.get(self._step.name)
+        numbers = [pick.friend_number for pick in answer.picks] if answer else []
+        return [NOT_LISTED if number is None else number for number in numbers]
+
+    @property
+    def version(self) -> int:
+        draft = self._survey.drafts.get(self._step.name)
+        return draft.version if draft else 0
+
+    @property
+    def is_settled(self) -> bool:
+        """Fixed once she has seen a list, or if the researcher imported it."""
+        name = self._step.name
+        imported = name in self._survey.answers and name not in self._survey.drafts
+        return imported or self._survey.finished or self._survey.has_seen_lists()
+
+    def save(self, picks: list[int], seen_version: int, *, confirm: bool = False) -> None:
+        """Store what her page now shows; with `confirm`, as her answer."""
+        survey = self._survey
+        survey.begin_change()
+        unchanged = picks == self.picks
+        if not unchanged or (confirm and not survey.is_done(self._step)):
+            if not unchanged and (seen_version != self.version or self.is_settled):
+                raise OutOfDateError
+            self._check(picks, confirm)
+            self._store(picks, confirm)
+        survey.commit()
+
+    def _check(self, picks: list[int], confirm: bool) -> None:
+        listed = [pick for pick in picks if pick != NOT_LISTED]
+        if len(set(listed)) < len(listed) or any(not 0 <= n < self._friend_count for n in listed):
+            raise InputError("Choose each friend once, from your own list.")
+        if len(picks) > self.most:
+            raise InputError(f"You can choose {self.most} at most. Remove someone first.")
+        if confirm and len(picks) < self.fewest:
+            raise InputError(f"Choose {self.fewest - len(picks)} more to continue.")
+
+    def _store(self, picks: list[int], confirm: bool) -> None:
+        survey, name = self._survey, self._step.name
+        if name not in survey.drafts:
+            survey.drafts[name] = Draft(
+                participant_id=survey.participant.id,
+                wave_id=survey.participation.wave_id,
+                question=name,
+                version=0,
+            )
+            survey.session.add(survey.drafts[name])
+        draft = survey.drafts[name]
+        draft.value, draft.version = {"picks": picks, "confirmed": confirm}, draft.version + 1
+        if confirm:
+            numbers = [None if pick == NOT_LISTED else pick for pick in picks]
+            ranked = zip(numbers, range(1, len(picks) + 1), strict=True)
+            survey.store(self._step, {}).picks = make_picks(survey.participant, ranked)

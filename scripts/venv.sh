@@ -1,0 +1,28 @@
+# Sourced by the other scripts: makes .venv match requirements.txt, and sets $root and $bin.
+root=$(CDPATH= cd -- "$(dirname -- "$0")/.." && pwd)
+
+if [ ! -f "$root/.venv/pyvenv.cfg" ]; then
+    found=
+    for python in ${PYTHON:-} python3 python python3.14 python3.13 python3.12 python3.11; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            found=$python
+            break
+        fi
+    done
+    if [ -z "$found" ]; then
+        echo "trustsurvey needs Python 3.11 or later. Set PYTHON if it is not on the PATH." >&2
+        exit 1
+    fi
+    "$found" -m venv "$root/.venv" || { rm -rf "$root/.venv"; exit 1; }
+fi
+
+bin=$root/.venv/bin
+[ -d "$bin" ] || bin=$root/.venv/Scripts
+
+wanted=$(cat "$root/requirements.txt" "$root/pyproject.toml" | cksum)
+if [ "$wanted" != "$(cat "$root/.venv/installed" 2>/dev/null)" ]; then
+    echo "Installing into .venv. This takes a minute, once." >&2
+    "$bin/python" -m pip install --quiet --disable-pip-version-check \
+        --requirement "$root/requirements.txt" --editable "$root" >&2
+    echo "$wanted" >"$root/.venv/installed"
+fi

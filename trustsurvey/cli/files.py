@@ -1,0 +1,110 @@
+"""Commands on plain files, with no database."""
+
+from pathlib import Path
+
+import click
+
+from trustsurvey.cli import options
+from trustsurvey.cli.output import print_csv, print_json, print_table, report_left_out, say
+from trustsurvey.defaults import DEFAULT_CUTOFF, THESIS_PARTICIPANTS
+
+ALGORITHM_HELP = (
+    "direct, normalized, tidal, mole, eigen, direct+tidal, direct+mole or normalized+eigen."
+)
+
+
+@click.command()
+@click.option("--participants", type=click.IntRange(1, 50_000), default=THESIS_PARTICIPANTS)
+@click.option("--seed", type=click.IntRange(0, 2**62), default=1)
+@options.out
+@options.force
+def synth(participants: int, seed: int, out: Path, force: bool) -> None:
+    """Write made-up interactions and rankings."""
+    from trustsurvey.sources.csv_output import write_folder
+    from trustsurvey.sources.synthetic.tables import synthetic_tables
+
+    interactions, rankings = synthetic_tables(participants, seed)
+    write_folder({"interactions": interactions, "rankings": rankings}, out, replace=force)
+    say(
+        f"Wrote {participants:,} synthetic egos and {len(interactions):,} friendships to {out}."
+    )
+
+
+@click.command()
+@click.argument("interactions_file", metavar="INTERACTIONS", type=options.FILE)
+@click.option("--algorithm", required=True, help=ALGORITHM_HELP)
+@options.weights
+@options.direction
+@options.depth
+@options.own_share
+def score(
+    interactions_file: Path,
+    algorithm: str,
+    weights: dict[str, float],
+    direction: str | None,
+    depth: int,
+    own_share: float,
+) -> None:
+    """Score and rank each ego's friends, as CSV."""
+    from trustsurvey.analysis.evaluation import score_table
+    from trustsurvey.sources.files import read_interactions
+    from trustsurvey.trust.algorithms import Scorer
+
+    interactions = read_interactions(interactions_file).interactions(direction)
+    scorer = Scorer(interactions, weights, depth=depth, own_share=own_share)
+    print_csv(score_table(interactions, scorer.scores(algorithm)))
+
+
+@click.command()
+@click.argument("interactions_file", metavar="INTERACTIONS", type=options.FILE)
+@click.argument("rankings_file", metavar="RANKINGS", type=options.FILE)
+@click.option("--algorithm", "algorithms", multiple=True, help=f"{ALGORITHM_HELP} All by default.")
+@options.weights
+@options.question
+@options.wave
+@options.direction
+@options.depth
+@options.own_share
+@click.option(
+    "--cutoff",
+    type=click.IntRange(0),
+    default=DEFAULT_CUTOFF,
+    help="A pick off by more is a big miss.",
+)
+@options.as_json
+def evaluate(
+    interactions_file: Path,
+    rankings_file: Path,
+    algorithms: tuple[str, ...],
+    weights: dict[str, float],
+    question: str | None,
+    wave: str | None,
+    direction: str | None,
+    depth: int,
+    own_share: float,
+    cutoff: int,
+    as_json: bool,
+) -> None:
+    """Measure how well the algorithms match the rankings."""
+    from trustsurvey.analysis import evaluation
+    from trustsurvey.analysis.picks import find_picks
+    from trustsurvey.sources.files import read_interactions, read_rankings
+    from trustsurvey.trust.algorithms import ALGORITHMS, Scorer
+
+    table = read_interactions(interactions_file)
+    interactions = table.interactions(direction)
+    rankings = table.rankings_for(read_rankings(rankings_file), direction)
+    questions = find_picks(interactions, rankings, question, wave)
+    scorer = Scorer(interactions, weights, depth=depth, own_share=own_share)
+    scores = ((name, scorer.scores(name)) for name in algorithms or ALGORITHMS)
+    results = evaluation.evaluate(interactions, questions, scores, cutoff)
+    for picks in questions:
+        report_left_out(picks)
+    if as_json:
+        return print_json(results)
+    for title, measures in results.items():
+        print_table(
+            [title, "rank difference", "filtered", "big misses", "Kendall", "match", "exact"],
+            ([name, *(f"{x:.4f}" for x in values.values())] for name, values in measures.items()),
+        )
+        click.echo()

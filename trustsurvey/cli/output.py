@@ -1,0 +1,68 @@
+"""Results go to standard output; progress and messages to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from trustsurvey.analysis.picks import Picks
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def print_json(result: Any) -> None:
+    click.echo(json.dumps(result, indent=2))
+
+
+def print_csv(table: "pl.DataFrame") -> None:
+    import io
+
+    from trustsurvey.sources.csv_output import write_csv
+
+    # Through Python's own stream, so that click ends quietly when `head` closes the pipe.
+    content = io.BytesIO()
+    write_csv(table, content)
+    sys.stdout.buffer.write(content.getbuffer())
+    sys.stdout.flush()
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The first column to the left, the rest to the right. Nothing is cut to fit."""
+    lines = [list(headings), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *rest in lines:
+        cells = [cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True)]
+        click.echo("  ".join([first.ljust(widths[0]), *cells]))
+
+
+def format_weights(weights: dict[str, float]) -> str:
+    """As `--weights` takes them."""
+    return ",".join(f"{kind}={weight:.15g}" for kind, weight in weights.items())
+
+
+def report_left_out(picks: "Picks") -> None:
+    if picks.left_out:
+        total = picks.left_out + len(picks.rows)
+        say(
+            f"{picks.question}: {picks.left_out} of {total} picks are not listed, so left out."
+        )
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function that takes how much is done, and the total."""
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

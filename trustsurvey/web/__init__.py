@@ -1,0 +1,1 @@
+"""The pages. Views parse, call `trustsurvey.study`, and render."""

@@ -1,0 +1,111 @@
+"""The app factory."""
+
+from datetime import timedelta
+from importlib import resources
+
+from flask import Flask, Response, abort, g, render_template, request
+from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
+from flask_babel import Babel
+from flask_login import LoginManager
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from trustsurvey.errors import InputError
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.jobs import Jobs
+from trustsurvey.study.participants import find_by_session
+from trustsurvey.study.studies import choose_study
+from trustsurvey.web import mastodon, participant
+from trustsurvey.web.context import (
+    Services,
+    SignedInParticipant,
+    close_database,
+    database,
+    go,
+    services,
+)
+
+MAX_REQUEST_BYTES = 500_000
+SAFETY_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+
+
+class CookiePerStudy(SecureCookieSessionInterface):
+    """Someone can take part in two studies in one browser, and neither sees the other's cookie."""
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return f"{request.script_root}/s/{g.study.name}/" if "study" in g else "/"
+
+
+def create_app(
+    installation: Installation | None = None,
+    jobs: Jobs | None = None,
+    front_study: str | None = None,
+) -> Flask:
+    """`front_study` is where / leads; by default to the only real study, or else the only demo."""
+    installation = installation or Installation()
+    app = Flask("trustsurvey.web", template_folder=str(resources.files("trustsurvey.templates")))
+    app.extensions["trustsurvey"] = Services(installation, jobs or Jobs(installation), front_study)
+    app.config.update(
+        SECRET_KEY=installation.key.digest("sessions"),
+        SESSION_COOKIE_NAME="trustsurvey",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=installation.settings.public_url.startswith("https:"),
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=90),
+        # A page that was left open overnight must still submit.
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(minutes=10),
+    )
+    app.session_interface = CookiePerStudy()
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    Babel(app)
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    CSRFProtect(app)
+    logins = LoginManager(app)
+    # Phones change address all the time, so a session is not tied to one.
+    logins.session_protection = None
+    logins.user_loader(_load_participant)
+    logins.unauthorized_handler(lambda: go("participant.consent"))
+
+    app.add_url_rule("/", "front", _front)
+    app.register_blueprint(participant.blueprint)
+    app.register_blueprint(mastodon.blueprint)
+    app.register_error_handler(HTTPException, _error_page)
+    app.after_request(_add_safety_headers)
+    app.teardown_appcontext(close_database)
+    return app
+
+
+def _load_participant(token: str) -> SignedInParticipant | None:
+    found = "study" in g and find_by_session(database(), g.study, token)
+    return SignedInParticipant(found) if found else None
+
+
+def _front() -> ResponseReturnValue:
+    try:
+        return go(
+            "participant.consent", study=choose_study(database(), services().front_study).name
+        )
+    except InputError:
+        abort(404)
+
+
+def _error_page(error: HTTPException) -> ResponseReturnValue:
+    page = render_template("error.html", code=error.code, no_cookie=isinstance(error, CSRFError))
+    return page, error.code or 500
+
+
+def _add_safety_headers(response: Response) -> Response:
+    response.headers.update(SAFETY_HEADERS)
+    if request.endpoint != "static":
+        # Names must not stay behind on a shared computer, and Back must show what is stored.
+        response.headers["Cache-Control"] = "no-store"
+    return response

@@ -1,0 +1,31 @@
+"""Grading one blind list."""
+
+from typing import Any, cast
+
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from wtforms import RadioField
+from wtforms.validators import InputRequired
+
+from trustsurvey.study.blocks.lists import GRADES, ListsBlock
+from trustsurvey.study.friends import load_names
+from trustsurvey.study.shown_lists import list_to_grade
+from trustsurvey.study.survey import Step, Survey
+from trustsurvey.web.blocks.answer_form import answer_page
+
+
+def page(survey: Survey, step: Step) -> ResponseReturnValue:
+    block = cast(ListsBlock, step.block)
+    shown = list_to_grade(survey, step, block)
+
+    def listed_friends() -> dict[str, Any]:
+        _, friends = load_names(survey.session, survey.participant)
+        by_number = {friend.number: friend for friend in friends}
+        return {"friends": [by_number[entry.friend_number] for entry in shown.entries]}
+
+    required = InputRequired(gettext("Choose a grade from 1 to 5."))
+    fields = {
+        name: RadioField(sentence, [required], coerce=int, choices=list(map(str, GRADES)))
+        for name, sentence in block.sentences.items()
+    }
+    return answer_page(survey, step, dict(fields), listed_friends)

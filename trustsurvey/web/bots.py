@@ -1,0 +1,134 @@
+"""Made-up participants who take a survey over HTTP, knowing only what its pages say."""
+
+import random
+import statistics
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from urllib.parse import urljoin
+
+import requests
+
+from trustsurvey.errors import InputError
+
+TIMEOUT_SECONDS = 60
+MAX_PAGES = 500
+
+
+@dataclass
+class Form:
+    action: str
+    wanted_picks: int
+    values: dict[str, str] = field(default_factory=dict)
+    choices: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Page(HTMLParser):
+    """A page's first form, and what else a bot goes by."""
+
+    def __init__(self, response: requests.Response) -> None:
+        super().__init__()
+        self.url = response.url
+        self.forms: list[Form] = []
+        self.buttons: list[str] = []
+        self.is_synthetic = self.is_finished = False
+        self.feed(response.text)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        found = {name: value or "" for name, value in attrs}
+        name, value = found.get("name", ""), found.get("value", "")
+        self.is_finished |= found.get("id") == "finished"
+        self.is_synthetic |= tag == "meta" and found.get("content") == "synthetic"
+        if tag == "form":
+            action = urljoin(self.url, found.get("action", ""))
+            self.forms.append(Form(action, int(found.get("data-fewest", 0))))
+        elif tag == "button" and name == "do":
+            self.buttons.append(value)
+        elif tag == "textarea":
+            self.forms[-1].values[name] = "Written by a bot."
+        elif tag == "input" and found.get("type") == "radio":
+            self.forms[-1].choices.setdefault(name, []).append(value)
+        elif tag == "input" and (found.get("type") != "checkbox" or "required" in found):
+            self.forms[-1].values[name] = value
+
+
+@dataclass(frozen=True)
+class BotReport:
+    completed: int
+    errors: int
+    submits_per_second: float
+    p95_ms: float
+
+
+def run_bots(
+    url: str, participants: int, concurrency: int, seed: int, progress: Callable[[int, int], None]
+) -> tuple[BotReport, Counter[str]]:
+    """The report, and why bots stopped. A submit is a POST and the page that follows it."""
+    try:
+        with requests.Session() as http:
+            first = _page(http.get(url, timeout=TIMEOUT_SECONDS))
+    except requests.RequestException as error:
+        raise InputError(f"There is no survey at {url} ({_cause(error)}).") from None
+    if not first.is_synthetic:
+        raise InputError(f"{url} is not a demo. Bots never take part in a real study.")
+
+    durations: list[float] = []
+    failures = Counter[str]()
+    started = time.perf_counter()
+    pool = ThreadPoolExecutor(concurrency)
+    try:
+        rolls = [random.Random(f"{seed} {number}") for number in range(participants)]
+        outcomes = pool.map(lambda roll: _take_survey(first.url, roll, durations), rolls)
+        for done, failure in enumerate(outcomes, start=1):
+            failures.update([failure] if failure else [])
+            progress(done, participants)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    seconds = time.perf_counter() - started
+    p95 = statistics.quantiles(durations, n=20, method="inclusive")[-1] if durations[1:] else 0
+    errors = failures.total()
+    return BotReport(participants - errors, errors, len(durations) / seconds, 1000 * p95), failures
+
+
+def _take_survey(url: str, roll: random.Random, durations: list[float]) -> str | None:
+    """None if the bot got to the end, or else why not."""
+    try:
+        with requests.Session() as http:
+            # Looking for proxies in the environment would cost more than a page does.
+            http.trust_env = False
+            page = _page(http.get(url, timeout=TIMEOUT_SECONDS))
+            for _ in range(MAX_PAGES):
+                if page.is_finished:
+                    return None
+                if not page.forms:
+                    return "a page had no form"
+                started = time.perf_counter()
+                reply = http.post(page.forms[0].action, _fill(page, roll), timeout=TIMEOUT_SECONDS)
+                durations.append(time.perf_counter() - started)
+                page = _page(reply)
+    except requests.RequestException as error:
+        return _cause(error)
+    return f"the survey had not ended after {MAX_PAGES} pages"
+
+
+def _fill(page: Page, roll: random.Random) -> dict[str, str]:
+    form = page.forms[0]
+    values = form.values | {name: roll.choice(options) for name, options in form.choices.items()}
+    if form.wanted_picks:
+        offered = [button[4:] for button in page.buttons if button.startswith("add:")]
+        # The last on offer is "someone who is not listed", who can be picked any number of times.
+        friends = roll.sample(offered[:-1], len(offered) - 1) + offered[-1:] * form.wanted_picks
+        return values | {"picks": ",".join(friends[: form.wanted_picks]), "do": "confirm"}
+    return values | ({"do": page.buttons[0]} if page.buttons else {})
+
+
+def _page(response: requests.Response) -> Page:
+    response.raise_for_status()
+    return Page(response)
+
+
+def _cause(error: requests.RequestException) -> str:
+    return type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"

@@ -1,0 +1,89 @@
+"""What a request works with: the installation, a database session, and who is asking."""
+
+from dataclasses import dataclass
+
+from flask import abort, current_app, g, redirect, request, session, url_for
+from flask_login import UserMixin, current_user, login_user
+from sqlalchemy.orm import Session
+from werkzeug import Response
+
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.jobs import Jobs
+from trustsurvey.study.models import Participant, Study
+from trustsurvey.study.participants import find_participation
+from trustsurvey.study.survey import Step, Survey
+
+
+@dataclass(frozen=True)
+class Services:
+    installation: Installation
+    jobs: Jobs
+    front_study: str | None
+
+
+class SignedInParticipant(UserMixin):  # type: ignore[misc]
+    def __init__(self, participant: Participant) -> None:
+        self.participant = participant
+
+    def get_id(self) -> str:
+        return self.participant.session_token
+
+
+def services() -> Services:
+    found: Services = current_app.extensions["trustsurvey"]
+    return found
+
+
+def database() -> Session:
+    if "database" not in g:
+        g.database = services().installation.new_session()
+    opened: Session = g.database
+    return opened
+
+
+def close_database(_error: BaseException | None) -> None:
+    if opened := g.pop("database", None):
+        opened.close()
+
+
+def current_study() -> Study:
+    study: Study = g.study
+    return study
+
+
+def sign_in(participant: Participant) -> None:
+    """Start afresh as this participant. Forms in her other tabs stay valid."""
+    for name in set(session) - {"csrf_token"}:
+        del session[name]
+    session.permanent = True
+    login_user(SignedInParticipant(participant))
+
+
+def find_survey() -> Survey | None:
+    """The survey of whoever is signed in, if she has consented."""
+    if "survey" not in g and current_user.is_authenticated:
+        participant = current_user.participant
+        if participation := find_participation(database(), participant):
+            g.survey = Survey(database(), participant, participation)
+    survey: Survey | None = g.get("survey")
+    return survey
+
+
+def current_survey() -> Survey:
+    return find_survey() or abort(go("participant.consent"))
+
+
+def go(endpoint: str, **values: str | None) -> Response:
+    return redirect(url_for(endpoint, **values), code=303)  # type: ignore[arg-type]
+
+
+def go_to(step: Step | None, anchor: str | None = None) -> Response:
+    """To a step, or to the end."""
+    return (
+        go("participant.step", name=step.name, _anchor=anchor) if step else go("participant.thanks")
+    )
+
+
+def public_url(endpoint: str, **values: str) -> str:
+    base = services().installation.settings.base_url or request.host_url.rstrip("/")
+    return base + url_for(endpoint, **values)  # type: ignore[arg-type]

@@ -25,9 +25,7 @@ def synth(participants: int, seed: int, out: Path, force: bool) -> None:
 
     interactions, rankings = synthetic_tables(participants, seed)
     write_folder({"interactions": interactions, "rankings": rankings}, out, replace=force)
-    say(
-        f"Wrote {participants:,} synthetic egos and {len(interactions):,} friendships to {out}."
-    )
+    say(f"Wrote {participants:,} synthetic egos and {len(interactions):,} friendships to {out}.")
 
 
 @click.command()

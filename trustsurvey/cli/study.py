@@ -82,12 +82,8 @@ def import_(
         _print_links(installation, study, imported.participants)
     say(f"Imported {len(imported.participants):,} participants into {study.name}.")
     if imported.picks_not_listed:
-        say(
-            f"{imported.picks_not_listed:,} picks have no row, and are stored as not listed."
-        )
-    say(
-        "Send each link only to its owner: it shows her friends. `trustsurvey links` repeats them."
-    )
+        say(f"{imported.picks_not_listed:,} picks have no row, and are stored as not listed.")
+    say("Send each link only to its owner: it shows her friends. `trustsurvey links` repeats them.")
 
 
 @click.command()

@@ -99,7 +99,7 @@ class _GuardedAdapter(HTTPAdapter):
     def __init__(self, guard: ServerGuard) -> None:
         # One more try, because some servers close a kept connection without saying so.
         super().__init__(max_retries=Retry(total=1, connect=0, respect_retry_after_header=False))
-        self._guard = guard
+        self._guard, self._checked_address = guard, ""
 
     def build_connection_pool_key_attributes(
         self, request: requests.PreparedRequest, verify: Any, cert: Any = None
@@ -107,11 +107,12 @@ class _GuardedAdapter(HTTPAdapter):
         """Connect to the address that was checked: a second lookup could give another."""
         host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
         tls_name = {"server_hostname": host["host"]} if host["scheme"] == "https" else {}
-        return {**host, "host": self._guard.address_for(str(request.url))}, {**pool, **tls_name}
+        return {**host, "host": self._checked_address}, {**pool, **tls_name}
 
     def send(  # type: ignore[override]
         self, request: requests.PreparedRequest, **options: Any
     ) -> requests.Response:
+        self._checked_address = self._guard.address_for(str(request.url))
         request.headers["Host"] = origin_of(str(request.url)).partition("://")[2]
         response = super().send(request, **{**options, "timeout": TIMEOUT_SECONDS})
         with response.raw as reply:

@@ -93,6 +93,7 @@ def lock(session: Session, row: Base) -> bool:
 
     An update that changes nothing locks the row in PostgreSQL and the whole file in SQLite.
     """
+    session.flush()
     state = inspect(row)
     (key,), (identity,) = state.mapper.primary_key, state.identity or ()
     # Not the key itself: setting that makes SQLite check every foreign key that points here.

@@ -111,11 +111,7 @@ def _lists(session: Session, study: Study) -> pl.DataFrame:
             ListEntry.inferred,
         )
         .join(ListEntry, ListEntry.list_id == ShownList.id)
-        .join(
-            Friend,
-            (Friend.participant_id == ListEntry.participant_id)
-            & (Friend.number == ListEntry.friend_number),
-        )
+        .join(Friend, Friend.named_by(ListEntry))
         .order_by(ListEntry.place)
     )
     schema = {

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 from sqlalchemy import ColumnElement, exists, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.files import InteractionTable
@@ -27,9 +27,7 @@ from trustsurvey.study.studies import kind_ids
 # Kinds are the researcher's to name, so our own columns start with a mark that theirs cannot.
 PARTICIPANT, FRIEND = "#participant", "#friend"
 
-_HAS_COUNTS = exists().where(
-    StoredCount.participant_id == Friend.participant_id, StoredCount.friend_number == Friend.number
-)
+_HAS_COUNTS = exists().where(Friend.named_by(StoredCount))
 
 
 def load_study(session: Session, study: Study) -> tuple[InteractionTable, pl.DataFrame]:
@@ -148,15 +146,14 @@ def raters_within_reach(
 
 
 def load_rankings(session: Session, study: Study) -> pl.DataFrame:
-    picked = aliased(Friend)
     rows = read_frame(
         session,
-        select(Participant.person_key, Answer.question, picked.person_key, Pick.rank, Wave.number)
+        select(Participant.person_key, Answer.question, Friend.person_key, Pick.rank, Wave.number)
         .select_from(Pick)
         .join(Answer)
         .join(Wave)
         .join(Participant, Participant.id == Answer.participant_id)
-        .outerjoin(picked)
+        .outerjoin(Friend, Friend.named_by(Pick))
         .where(Participant.study_id == study.id)
         .order_by(Participant.person_key, Answer.id, Pick.place),
         {

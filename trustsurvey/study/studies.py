@@ -14,9 +14,11 @@ from trustsurvey.study.models import Answer, Kind, Participation, Revision, Stud
 from trustsurvey.study.study_file import StudyFile, bundled_study, parse_study_file, read_study_file
 from trustsurvey.trust.weights import DEFAULT_WEIGHTS, complete_weights
 
+_STUDY_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+
 
 def check_study_name(name: str) -> str:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
+    if not _STUDY_NAME.fullmatch(name):
         raise InputError(
             f"{name!r} cannot name a study, since it goes into links. "
             "Use up to 60 small letters, digits, - and _."
@@ -54,7 +56,7 @@ def set_up_study(
 
 
 def find_study(session: Session, name: str) -> Study | None:
-    return session.scalar(select(Study).filter_by(name=name))
+    return _STUDY_NAME.fullmatch(name) and session.scalar(select(Study).filter_by(name=name))
 
 
 def all_studies(session: Session) -> list[Study]:

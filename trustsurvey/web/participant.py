@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import abort, flash, render_template, request, session
+from flask import abort, flash, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 from flask_login import current_user, login_required
@@ -42,6 +42,8 @@ class ConsentForm(FlaskForm):  # type: ignore[misc]
 
 @blueprint.context_processor
 def _about_the_study() -> dict[str, Any]:
+    if "study" not in g:
+        return {}
     survey = find_survey()
     file = survey.file if survey else file_of(current_wave(database(), current_study()))
     return {"study": current_study(), "file": file, "survey": survey}

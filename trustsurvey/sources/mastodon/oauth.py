@@ -45,7 +45,7 @@ def server_origin(typed: str, guard: ServerGuard) -> str:
     {'https://social.example'}
     """
     host = re.sub(r"^https?://", "", typed.strip().lower()).partition("/")[0].rpartition("@")[2]
-    if not re.fullmatch(r"[\w.:\[\]-]+", host) or not re.search(r"[.:]", host):
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?|([\w-]+|\[[\da-f:]+\]):\d+", host):
         raise ForbiddenServerError("Enter the name of your server, such as mastodon.social.")
     plain = origin_of(f"http://{host}")
     return plain if plain in guard.exceptions else origin_of(f"https://{host}")

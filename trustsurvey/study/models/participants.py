@@ -7,10 +7,12 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     CheckConstraint,
+    ColumnElement,
     ForeignKey,
     ForeignKeyConstraint,
     Index,
     UniqueConstraint,
+    and_,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -118,6 +120,11 @@ class Friend(Base):
     number: Mapped[int] = mapped_column(primary_key=True)
     person_key: Mapped[int] = mapped_column(BigInteger)
     name_key: Mapped[int | None] = mapped_column(BigInteger)
+
+    @classmethod
+    def named_by(cls, model: Any) -> ColumnElement[bool]:
+        """The join to a table that has `names_a_friend`."""
+        return and_(cls.participant_id == model.participant_id, cls.number == model.friend_number)
 
 
 class Coverage(Base):

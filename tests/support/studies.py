@@ -1,0 +1,84 @@
+"""Installations with small studies in them."""
+
+from contextlib import closing
+
+import pytest
+from sqlalchemy import func, inspect, select
+
+from tests.support.visitor import Visitor
+from trustsurvey.sources.record import Account, Count, FriendRecord
+from trustsurvey.study.demo import demo_study
+from trustsurvey.study.imports import give_unreviewed
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.jobs import Jobs
+from trustsurvey.study.participants import enrol, link_token
+from trustsurvey.study.studies import create_study, find_study
+from trustsurvey.study.study_file import bundled_study
+from trustsurvey.web.app import create_app
+
+
+def record_of(owner, likes):
+    """`likes` maps each friend's address, whose part before any # is her name, to a count."""
+    friends = [Account(address, address.partition("#")[0]) for address in likes]
+    counts = [Count(n, "post_likes", "in", None, x) for n, x in enumerate(likes.values()) if x]
+    return FriendRecord("file", Account(owner, owner), friends, [("post_likes", "in")], counts)
+
+
+class Site:
+    """An installation with its pages, and short ways to fill and inspect it."""
+
+    def __init__(self, installation, jobs):
+        self.installation, self.jobs = installation, jobs
+        self.app = create_app(installation, jobs)
+        self.app.testing = True
+
+    def study(self, name="study", text=None):
+        with self.installation.transaction() as session:
+            create_study(session, name, text or bundled_study("friend-trust"))
+        return f"/s/{name}/"
+
+    def demo(self, participants=6):
+        with self.installation.transaction() as session:
+            return f"/s/{demo_study(session, 'friend-trust', participants).name}/"
+
+    def add(self, record, name="study"):
+        """Enrols the record's owner, and returns her personal link."""
+        with self.installation.transaction() as session:
+            participant = enrol(session, find_study(session, name))
+            give_unreviewed(session, participant, record)
+            return f"/s/{name}/link/{link_token(participant)}"
+
+    def visit(self, url):
+        return Visitor(self.app.test_client(), url)
+
+    def count(self, model):
+        with self.installation.transaction() as session:
+            return session.scalar(select(func.count()).select_from(model))
+
+    def all(self, what):
+        with self.installation.transaction() as session:
+            table = inspect(getattr(what, "class_", what))
+            return list(session.scalars(select(what).order_by(*table.primary_key)))
+
+    def stored_bytes(self):
+        return b"".join(file.read_bytes() for file in self.installation.settings.home.glob("*.*"))
+
+
+@pytest.fixture
+def site(request):
+    # These change the settings, so they must come first.
+    for name in ("either_database", "mastodon"):
+        if name in request.fixturenames:
+            request.getfixturevalue(name)
+    with closing(Installation()) as installation, closing(Jobs(installation)) as jobs:
+        yield Site(installation, jobs)
+
+
+FRIENDS = {"Ann": 9, "Bo": 8, "Cy": 7, "Di": 6, "Ed": 5, "Flo": 4, "Gus": 0, "Zoë Weiß": 0}
+
+
+@pytest.fixture
+def pat(site):
+    """A participant at the first question, with FRIENDS."""
+    site.study()
+    return site.visit(site.add(record_of("Pat", FRIENDS))).consent()

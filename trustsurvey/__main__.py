@@ -1,0 +1,3 @@
+from trustsurvey.cli import main
+
+main(prog_name="trustsurvey")

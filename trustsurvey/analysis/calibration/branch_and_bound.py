@@ -1,61 +1,53 @@
 """The compiled depth-first search over boxes of weights.
 
-A box is a pair of corners, LOW and HIGH. Over it each plane's value has a range, which makes the
-plane settled (one sign throughout) or open. That bounds each pick's rank, and so the cost from
-below. A box's halves inherit only its open planes, and update their ranges along one axis.
+Over a box, each plane is settled (one sign throughout) or open. That bounds each pick's rank, and
+so the cost from below. Two bounds share the work:
+
+- The exact one goes pick by pick, in 64 bits. Only it ever accepts a point.
+- The quick one replaces each pick's cost by a line below it. That leaves one flat sum over planes,
+  in 16 bits rounded down, which the processor does 16 planes at a time. It only ever drops boxes,
+  and it handles nearly all of them.
+
+numba's cache notices changes only to the file of the function called, so these stay in one.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from trustsurvey.analysis.calibration.planes import Planes
+from trustsurvey.analysis.calibration.workspace import (
+    BOUND,
+    FIRST_PICK,
+    FIRST_PLANE,
+    FLOOR,
+    HIGH,
+    LANES,
+    LEVEL,
+    LOW,
+    MISLED,
+    NORMALS,
+    OPEN_PLANES,
+    PICK,
+    REPEATS,
+    SETTLED_COST,
+    SETTLED_RANK,
+    SLOPE,
+    ROW,
+    Shorts,
+    Workspace,
+)
 from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
 
-LOW, HIGH = 0, 1
-# Columns of Workspace.planes, after LOW and HIGH: the ends of the plane's range.
-PLANE = 2
-# Columns of Workspace.picks, after LOW and HIGH: the ends of the range of the pick's own score.
-PICK, OPEN_PLANES, SETTLED_RANK, LEAST_COST = 2, 3, 4, 5
-# Columns of Workspace.levels: where the level's planes and picks start, and the box's bound.
-FIRST_PLANE, FIRST_PICK, BOUND = 0, 1, 2
-
-SAMPLED_PLANES = 48
-
-
-class Workspace(NamedTuple):
-    """One thread's stacks. Level d holds what is still open in the current box of depth d."""
-
-    planes: Ints
-    picks: Ints
-    levels: Ints
-    level_boxes: Ints
-    waiting_boxes: Ints
-    waiting_levels: Ints
-    waiting_axes: Ints
-    spreads: Floats
-
-
-def make_workspace(planes: Planes, values_per_axis: int) -> Workspace:
-    kinds, plane_count = planes.normals.shape
-    # A split keeps at most three quarters of an axis, rounded up.
-    depth = kinds * (math.ceil(math.log(values_per_axis, 4 / 3)) + 2) + 3
-
-    def blank(*shape: int) -> Ints:
-        return np.zeros(shape, np.int64)
-
-    return Workspace(
-        planes=blank(depth * plane_count + 1, 3),
-        picks=blank(depth * len(planes.base_ranks), 6),
-        levels=blank(depth + 1, 3),
-        level_boxes=blank(depth, 2, kinds),
-        waiting_boxes=blank(depth, 2, kinds),
-        waiting_levels=blank(depth),
-        waiting_axes=blank(depth),
-        spreads=np.zeros(kinds),
-    )
+TIE = 2  # the third column of `ranges`
+SHORT_BITS = 15
+DROPPED = -1
+BLOCK = 4096
+# An exact bound costs as much as hundreds of quick ones. It pays, by shedding settled planes, for
+# a box that is this much smaller than its level's and still holds this many points.
+RENEW_AFTER_SHRINKING = 24
+RENEW_ABOVE_POINTS = 300_000
 
 
 @njit(cache=True, nogil=True)
@@ -66,152 +58,226 @@ def explore(planes: Planes, box: Ints, step: int, best: Ints, budget: int, work:
     boxes are left unsearched at the start of `work.waiting_boxes`.
     """
     kinds = box.shape[1]
-    _load(planes, box, work)
-    _copy_box(box, work.waiting_boxes[0])
-    work.waiting_levels[0], work.waiting_axes[0] = 1, 0
-    waiting = 1
-    for _ in range(budget):
-        if waiting == 0:
-            break
-        waiting -= 1
-        level = work.waiting_levels[waiting]
-        current = work.level_boxes[level]
-        _copy_box(work.waiting_boxes[waiting], current)
-
+    levels, waiting, boxes, spreads = work.levels, work.waiting, work.waiting_boxes, work.spreads
+    packed, lows, level_boxes = work.packed, work.lows, work.level_boxes
+    _open_everything(planes, work)
+    for kind in range(kinds):
+        boxes[0, LOW, kind], boxes[0, HIGH, kind] = box[LOW, kind], box[HIGH, kind]
+    waiting[0, LEVEL] = waiting[0, BOUND] = waiting[0, ROW] = 0
+    volumes = np.zeros(len(levels))
+    top = 0
+    while top >= 0 and budget > 0:
+        budget -= 1
         # Among equal costs the earliest point wins, whichever thread finds it.
         limit = best[0] - 1
         for kind in range(kinds):
-            if current[LOW, kind] != best[1 + kind]:
-                limit += current[LOW, kind] < best[1 + kind]
+            if boxes[top, LOW, kind] != best[1 + kind]:
+                limit += boxes[top, LOW, kind] < best[1 + kind]
                 break
-        if not _narrow(planes, level, work.waiting_axes[waiting], limit, work):
-            continue
-        if work.levels[level + 1, FIRST_PICK] == work.levels[level, FIRST_PICK]:
-            best[0] = work.levels[level, BOUND]
-            for kind in range(kinds):
-                best[1 + kind] = current[LOW, kind]
+        if waiting[top, BOUND] > limit:
+            top -= 1
             continue
 
-        axis = _choose_axis(planes, level, work)
-        middle = _last_of_lower_half(current[LOW, axis], current[HIGH, axis], step)
-        for place in range(waiting, waiting + 2):
-            _copy_box(current, work.waiting_boxes[place])
-            work.waiting_levels[place], work.waiting_axes[place] = level + 1, axis
-        low_first = 1 if best[1 + axis] <= middle else 0
-        work.waiting_boxes[waiting + low_first, HIGH, axis] = middle
-        work.waiting_boxes[waiting + 1 - low_first, LOW, axis] = middle + step
-        waiting += 2
-    return waiting
+        level, volume, per_step = waiting[top, LEVEL], 1.0, 1 / step
+        for kind in range(kinds):
+            volume *= (boxes[top, HIGH, kind] - boxes[top, LOW, kind]) * per_step + 1
+        worth_it = RENEW_ABOVE_POINTS < volume < volumes[level] / RENEW_AFTER_SHRINKING
+        if volume == 1 or worth_it or levels[level, MISLED]:
+            budget -= 200
+            bound = _bound_exactly(planes, boxes[top], level + 1, limit, work)
+            settled = levels[level + 2, FIRST_PICK] == levels[level + 1, FIRST_PICK]
+            if bound == DROPPED or settled:
+                if bound != DROPPED:
+                    best[0] = bound
+                    for kind in range(kinds):
+                        best[1 + kind] = boxes[top, LOW, kind]
+                # The quick bound let a point through, so it is too loose for this level.
+                levels[level, MISLED] |= volume == 1
+                top -= 1
+                continue
+            level += 1
+            volumes[level] = volume
+            _pack(planes, level, waiting[top, ROW], work)
+
+        axis, widest = 0, 0.0
+        for kind in range(kinds):
+            width = spreads[level, kind] * (boxes[top, HIGH, kind] - boxes[top, LOW, kind])
+            if width > widest:
+                axis, widest = kind, width
+        low, high = boxes[top, LOW, axis], boxes[top, HIGH, axis]
+        middle = _last_of_lower_half(low, high, step)
+        count = levels[level + 1, FIRST_PLANE] - levels[level, FIRST_PLANE]
+        row = waiting[top, ROW]
+        halves_row = row // 2 * 2 + 2
+        lower_rise, upper_rise = _bound_halves(
+            packed,
+            lows,
+            level,
+            axis,
+            (row, halves_row),
+            count,
+            (high - middle, middle + step - low),
+        )
+        floor = levels[level, FLOOR]
+        if floor + min(lower_rise, upper_rise) > limit:
+            top -= 1
+            continue
+        # The half nearer to the best point goes on top, to be searched first.
+        lower, upper = (top + 1, top) if best[1 + axis] <= middle else (top, top + 1)
+        for kind in range(kinds):
+            boxes[top + 1, LOW, kind] = boxes[top, LOW, kind]
+            boxes[top + 1, HIGH, kind] = boxes[top, HIGH, kind]
+        boxes[lower, HIGH, axis], boxes[upper, LOW, axis] = middle, middle + step
+        waiting[lower, LEVEL] = waiting[upper, LEVEL] = level
+        waiting[lower, BOUND], waiting[upper, BOUND] = floor + lower_rise, floor + upper_rise
+        waiting[lower, ROW], waiting[upper, ROW] = halves_row, halves_row + 1
+        top += 1
+    return top + 1
 
 
 @njit(cache=True, nogil=True)
 def _last_of_lower_half(low: int, high: int, step: int) -> int:
     """Only ratios of weights matter, so split near the geometric mean."""
     steps = (high - low) // step
-    below_mean = int(math.sqrt(float(low) * high) - low) // step
+    below_mean = int((math.sqrt(float(low) * high) - low) / step)
     return low + step * min(max(below_mean, steps // 4), steps - 1)
 
 
 @njit(cache=True, nogil=True)
-def _copy_box(source: Ints, target: Ints) -> None:
-    # Slice assignment takes numba seconds to compile.
-    for kind in range(source.shape[1]):
-        target[LOW, kind], target[HIGH, kind] = source[LOW, kind], source[HIGH, kind]
-
-
-@njit(cache=True, nogil=True)
-def _load(planes: Planes, box: Ints, work: Workspace) -> None:
-    """Fill level 0 with every plane and pick, and their ranges over `box`."""
-    kinds, plane_count = planes.normals.shape
-    pick_count = len(planes.base_ranks)
+def _open_everything(planes: Planes, work: Workspace) -> None:
+    """Level 0 has every pick and plane, and no quick bound."""
+    pick_count, plane_count = len(planes.base_ranks), len(planes.repeats)
     for plane in range(plane_count):
-        low = high = 0
-        for kind in range(kinds):
-            normal = planes.normals[kind, plane]
-            low += min(normal * box[LOW, kind], normal * box[HIGH, kind])
-            high += max(normal * box[LOW, kind], normal * box[HIGH, kind])
-        row = work.planes[plane]
-        row[LOW], row[HIGH], row[PLANE] = low, high, plane
+        work.open_planes[plane] = plane
     for pick in range(pick_count):
-        row = work.picks[pick]
-        row[LOW] = row[HIGH] = row[LEAST_COST] = 0
-        for kind in range(kinds):
-            row[LOW] += planes.pick_counts[kind, pick] * box[LOW, kind]
-            row[HIGH] += planes.pick_counts[kind, pick] * box[HIGH, kind]
-        row[PICK], row[SETTLED_RANK] = pick, planes.base_ranks[pick]
-        row[OPEN_PLANES] = planes.starts[pick + 1] - planes.starts[pick]
-    _copy_box(box, work.level_boxes[0])
+        work.open_picks[pick, PICK] = pick
+        work.open_picks[pick, OPEN_PLANES] = planes.starts[pick + 1] - planes.starts[pick]
+        work.open_picks[pick, SETTLED_RANK] = planes.base_ranks[pick]
+    work.levels[0, MISLED] = 1
     work.levels[1, FIRST_PLANE], work.levels[1, FIRST_PICK] = plane_count, pick_count
 
 
 @njit(cache=True, nogil=True)
-def _narrow(planes: Planes, level: int, axis: int, limit: int, work: Workspace) -> bool:
-    """Fill `level` from its parent's. Returns False as soon as the bound passes `limit`."""
-    box, parent = work.level_boxes[level], work.level_boxes[level - 1]
-    raised, lowered = box[LOW, axis] - parent[LOW, axis], parent[HIGH, axis] - box[HIGH, axis]
-    normals, repeats, stack, picks = planes.normals[axis], planes.repeats, work.planes, work.picks
-    # Unsigned indices spare the inner loop numba's checks for negative ones.
-    read = np.uint64(work.levels[level - 1, FIRST_PLANE])
-    write = np.uint64(work.levels[level, FIRST_PLANE])
-    next_pick = work.levels[level, FIRST_PICK]
-    bound = work.levels[level - 1, BOUND]
-    if bound > limit:
-        return False
-    for source in range(work.levels[level - 1, FIRST_PICK], work.levels[level, FIRST_PICK]):
-        pick = picks[source, PICK]
-        own_low = picks[source, LOW] + planes.pick_counts[axis, pick] * raised
-        own_high = picks[source, HIGH] - planes.pick_counts[axis, pick] * lowered
+def _bound_exactly(planes: Planes, box: Ints, level: int, limit: int, work: Workspace) -> int:
+    """Fill `level` from the one before. Returns the box's bound, or DROPPED if above `limit`."""
+    levels, picks, open_planes, ranges = work.levels, work.open_picks, work.open_planes, work.ranges
+    normals, repeats = planes.normals, planes.repeats
+    read, first_plane = levels[level - 1, FIRST_PLANE], levels[level, FIRST_PLANE]
+    count, next_pick = 0, levels[level, FIRST_PICK]
+    bound = floor = settled_cost = levels[level - 1, SETTLED_COST]
+    for source in range(levels[level - 1, FIRST_PICK], levels[level, FIRST_PICK]):
+        pick, own_low, own_high = picks[source, PICK], 0, 0
+        for kind in range(box.shape[1]):
+            own_low += planes.pick_counts[pick, kind] * box[LOW, kind]
+            own_high += planes.pick_counts[pick, kind] * box[HIGH, kind]
         narrow_tie, wide_tie = int(own_low * TOLERANCE), int(own_high * TOLERANCE)
-        settled = picks[source, SETTLED_RANK]
-        best_rank = worst_rank = settled
-        first_written, stop = write, read + np.uint64(picks[source, OPEN_PLANES])
-        for entry in range(read, stop):
-            plane = np.uint64(stack[entry, PLANE])
-            shift = normals[plane] * (raised - lowered)
-            low, high = stack[entry, LOW] + max(shift, 0), stack[entry, HIGH] + min(shift, 0)
+        best_rank = worst_rank = settled_rank = picks[source, SETTLED_RANK]
+        count_before, open_repeats = count, 0
+        for entry in range(read, read + picks[source, OPEN_PLANES]):
+            # Unsigned indices spare numba's checks for negative ones.
+            plane, low, high = np.uint64(open_planes[np.uint64(entry)]), 0, 0
+            for kind in range(box.shape[1]):
+                ends = normals[plane, kind] * box[LOW, kind], normals[plane, kind] * box[HIGH, kind]
+                low, high = low + min(ends), high + max(ends)
             low_sign = np.int64(low > wide_tie) - np.int64(low < -narrow_tie)
             high_sign = np.int64(high > narrow_tie) - np.int64(high < -wide_tie)
+            is_open = np.int64(low_sign != high_sign)
             best_rank += repeats[plane] * low_sign
             worst_rank += repeats[plane] * high_sign
+            settled_rank += repeats[plane] * low_sign * (1 - is_open)
+            open_repeats += repeats[plane] * is_open
             # Always write, and step on only if open: a branch here would be a coin toss.
-            stack[write, LOW], stack[write, HIGH], stack[write, PLANE] = low, high, plane
-            settled += repeats[plane] * low_sign * np.int64(low_sign == high_sign)
-            write += np.uint64(low_sign != high_sign)
-        read = stop
+            place = np.uint64(count)
+            open_planes[np.uint64(first_plane) + place] = plane
+            ranges[place, LOW], ranges[place, HIGH], ranges[place, TIE] = low, high, wide_tie
+            count += is_open
+        read += picks[source, OPEN_PLANES]
 
         first, last = planes.first_positions[pick], planes.last_positions[pick]
-        least_cost = max(best_rank - last, first - worst_rank, 0)
-        bound += least_cost - picks[source, LEAST_COST]
+        cost = max(best_rank - last, first - worst_rank, 0)
+        bound += cost
         if bound > limit:
-            return False
+            return DROPPED
         if best_rank == worst_rank or (first <= best_rank and worst_rank <= last):
-            write = first_written
+            count, settled_cost, floor = count_before, settled_cost + cost, floor + cost
             continue
-        row = picks[next_pick]
-        row[LOW], row[HIGH], row[PICK] = own_low, own_high, pick
-        row[OPEN_PLANES] = write - first_written
-        row[SETTLED_RANK], row[LEAST_COST] = settled, least_cost
+        slope = np.int64(best_rank + worst_rank > 2 * last) - np.int64(
+            best_rank + worst_rank < 2 * first
+        )
+        if slope:
+            floor += slope * (settled_rank - (last if slope > 0 else first)) - open_repeats
+        picks[next_pick, PICK], picks[next_pick, OPEN_PLANES] = pick, count - count_before
+        picks[next_pick, SETTLED_RANK], picks[next_pick, SLOPE] = settled_rank, slope
         next_pick += 1
-    work.levels[level, BOUND] = bound
-    work.levels[level + 1, FIRST_PLANE], work.levels[level + 1, FIRST_PICK] = write, next_pick
-    return True
+    levels[level, SETTLED_COST], levels[level, FLOOR], levels[level, MISLED] = (
+        settled_cost,
+        floor,
+        0,
+    )
+    levels[level + 1, FIRST_PLANE], levels[level + 1, FIRST_PICK] = first_plane + count, next_pick
+    return bound
 
 
 @njit(cache=True, nogil=True)
-def _choose_axis(planes: Planes, level: int, work: Workspace) -> int:
-    """The axis that accounts for most of the ranges of a sample of the open planes."""
-    box, spreads = work.level_boxes[level], work.spreads
-    first, stop = work.levels[level, FIRST_PLANE], work.levels[level + 1, FIRST_PLANE]
-    for kind in range(len(spreads)):
-        spreads[kind] = 1e-30
-    for entry in range(first, stop, (stop - first) // SAMPLED_PLANES + 1):
-        row = work.planes[entry]
-        share = planes.repeats[row[PLANE]] / (row[HIGH] - row[LOW] + 1)
-        for kind in range(len(spreads)):
-            spreads[kind] += abs(planes.normals[kind, row[PLANE]]) * share
-    axis = 0
-    for kind in range(len(spreads)):
-        spreads[kind] *= box[HIGH, kind] - box[LOW, kind]
-        if spreads[kind] > spreads[axis]:
-            axis = kind
-    return axis
+def _pack(planes: Planes, level: int, row: int, work: Workspace) -> None:
+    """Scale the newest level's open planes to 16 bits, facing so that positive costs more."""
+    packed, lows, picks, ranges = work.packed[level], work.lows[row], work.open_picks, work.ranges
+    normals, kinds = planes.normals, planes.normals.shape[1]
+    first_plane, place, largest = work.levels[level, FIRST_PLANE], 0, (1 << SHORT_BITS) - 1
+    for source in range(work.levels[level, FIRST_PICK], work.levels[level + 1, FIRST_PICK]):
+        slope = picks[source, SLOPE]
+        for _ in range(picks[source, OPEN_PLANES]):
+            plane = work.open_planes[first_plane + place]
+            low, high, tie = ranges[place, LOW], ranges[place, HIGH], ranges[place, TIE]
+            # The range must fit, and one unit must be more than a tie.
+            extent = max(high - low + tie, tie << SHORT_BITS)
+            shift = max(math.frexp(float(extent))[1] + 1 - SHORT_BITS, 0)
+            lows[place] = ((low if slope >= 0 else -high) >> shift) + 1
+            packed[REPEATS, place] = min(planes.repeats[plane], largest) * abs(slope)
+            for kind in range(kinds):
+                normal = normals[plane, kind] * (1 if slope >= 0 else -1)
+                size = min(abs(normal) >> shift, largest)
+                packed[NORMALS + kind, place] = size if normal > 0 else -size
+            place += 1
+    for padding in range(place, place + LANES):
+        packed[REPEATS, padding] = 0
+    for kind in range(kinds):
+        spread = 0
+        for entry in range(place):
+            spread += abs(packed[NORMALS + kind, entry])
+        work.spreads[level, kind] = spread + 1e-9
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _bound_halves(
+    packed: Shorts,
+    lows: Shorts,
+    level: int,
+    axis: int,
+    rows: tuple[int, int],
+    count: int,
+    moves: tuple[int, int],
+) -> tuple[int, int]:
+    """From a box's row of `lows`, fill its halves' two rows. Returns each one's rise over FLOOR.
+
+    `moves` are how far the lower half's HIGH has come down, and the upper half's LOW has gone up.
+    """
+    # numba widens all arithmetic to 64 bits unless each result is narrowed again.
+    short, index = np.int16, np.uint64
+    at, normals = index(level), index(NORMALS + axis)
+    whole, lower, upper = index(rows[0]), index(rows[1]), index(rows[1] + 1)
+    down, up, zero, two = short(moves[0]), short(moves[1]), short(0), short(2)
+    padded, lower_rise, upper_rise = (count + LANES - 1) // LANES * LANES, 0, 0
+    for start in range(0, padded, BLOCK):
+        lower_sum = upper_sum = zero
+        for plane in range(index(start), index(min(start + BLOCK, padded))):
+            normal, repeats = packed[at, normals, plane], packed[at, REPEATS, plane]
+            in_lower = short(lows[whole, plane] - short(min(normal, zero) * down))
+            in_upper = short(lows[whole, plane] + short(max(normal, zero) * up))
+            lows[lower, plane], lows[upper, plane] = in_lower, in_upper
+            lower_sum = short(lower_sum + short(repeats * min(max(in_lower, zero), two)))
+            upper_sum = short(upper_sum + short(repeats * min(max(in_upper, zero), two)))
+        # A sum that wraps around comes out too low, which is still a bound.
+        lower_rise += np.int64(np.uint16(lower_sum))
+        upper_rise += np.int64(np.uint16(upper_sum))
+    return lower_rise, upper_rise

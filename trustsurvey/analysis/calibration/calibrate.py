@@ -42,6 +42,7 @@ def calibrate(
     if algorithm not in ("direct", "normalized"):
         raise InputError(f"Only direct and normalized can be calibrated, not {algorithm!r}.")
     values = Grid.parse(grid)
+    values.check_searchable(len(interactions.kinds))
     egos, counts = interactions.egos, interactions.counts
 
     started = time.perf_counter()

@@ -9,6 +9,10 @@ from trustsurvey.errors import InputError
 
 # Weights become whole multiples of one unit; this leaves the counts 40 or so of int64's bits.
 MAX_UNITS = 100_000
+# As measured, the work grows about as values ** (kinds - 2), and little more beyond 100 values.
+# This much takes roughly an hour for 100 participants.
+MAX_WORK = 10**10
+FINEST_THAT_MATTERS = 100
 
 
 @dataclass(frozen=True)
@@ -63,3 +67,15 @@ class Grid:
     def combinations(self, kinds: int) -> int:
         """All weights at 0 is no weighting, and is not counted."""
         return int(self.size**kinds) - (self.start == 0)
+
+    def check_searchable(self, kinds: int) -> None:
+        def fits(values: int) -> bool:
+            return bool(min(values, FINEST_THAT_MATTERS) ** (kinds - 2) <= MAX_WORK)
+
+        if not fits(self.size):
+            most = max(filter(fits, range(1, FINEST_THAT_MATTERS)))
+            coarser = f"Use at most {most} values, as with --grid 1:{most}:1, or merge"
+            raise InputError(
+                f"{self.size:,} values for each of {kinds} kinds are too many to search exactly. "
+                f"{coarser if most > 1 else 'Merge'} or remove some columns of counts."
+            )

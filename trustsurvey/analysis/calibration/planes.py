@@ -14,12 +14,12 @@ from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
 
 
 class Planes(NamedTuple):
-    """Pick i's planes are columns `starts[i]:starts[i + 1]` of `normals`. Ranks are doubled."""
+    """Pick i's planes are rows `starts[i]:starts[i + 1]` of `normals`. Ranks are doubled."""
 
-    normals: Ints  # kinds by planes
+    normals: Ints  # planes by kinds
     repeats: Ints  # how many friends share each plane
     starts: Ints
-    pick_counts: Ints  # kinds by picks: the pick's own score sets the width of a tie
+    pick_counts: Ints  # picks by kinds: the pick's own score sets the width of a tie
     base_ranks: Ints  # without the planes' signs
     first_positions: Ints
     last_positions: Ints
@@ -49,10 +49,10 @@ def build_planes(counts: Floats, egos: Ints, picks: Picks, grid: Grid) -> Planes
             pick_counts.append(own)
             base_ranks.append(len(rows) + 1 + copies[above].sum() - copies[below].sum())
     return Planes(
-        normals=np.ascontiguousarray(np.concatenate(normals).T),
+        normals=np.concatenate(normals),
         repeats=np.concatenate(repeats),
         starts=np.cumsum([0, *map(len, repeats)]),
-        pick_counts=np.ascontiguousarray(np.array(pick_counts).T),
+        pick_counts=np.array(pick_counts),
         base_ranks=np.array(base_ranks),
         first_positions=2 * picks.positions.first[order],
         last_positions=2 * picks.positions.last[order],
@@ -66,7 +66,7 @@ def _as_integers(counts: Floats, grid: Grid) -> Ints:
     """
     counts = np.nan_to_num(counts)
     _, bits = np.frexp(counts.max(axis=0).sum() * grid.stop)
-    return np.rint(np.ldexp(counts, 61 - bits)).astype(np.int64)
+    return np.rint(np.ldexp(counts, 60 - bits)).astype(np.int64)
 
 
 def _merge_equal(rows: Ints) -> tuple[Ints, Ints]:

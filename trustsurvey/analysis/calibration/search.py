@@ -8,14 +8,15 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 import numpy as np
 
-from trustsurvey.analysis.calibration.branch_and_bound import HIGH, LOW, explore, make_workspace
+from trustsurvey.analysis.calibration.branch_and_bound import explore
+from trustsurvey.analysis.calibration.workspace import HIGH, LOW, make_workspace
 from trustsurvey.analysis.calibration.grid import Grid
 from trustsurvey.analysis.calibration.planes import Planes
 from trustsurvey.trust.arrays import Ints
 
 # A thread reports back after this many boxes: that shares the best point, spreads the work,
 # moves the progress bar and lets Ctrl-C through.
-BOXES_PER_TASK = 3000
+BOXES_PER_TASK = 200_000
 LOCAL_SEARCHES = 4
 NO_COST_YET = np.iinfo(np.int64).max
 
@@ -27,7 +28,7 @@ Progress = Callable[[int, int], None]
 class GridSearch:
     def __init__(self, planes: Planes, grid: Grid) -> None:
         self._planes, self._grid = planes, grid
-        self._kinds = len(planes.normals)
+        self._kinds = planes.normals.shape[1]
         self._per_thread = threading.local()
 
     def run(self, progress: Progress | None = None, threads: int | None = None) -> list[float]:

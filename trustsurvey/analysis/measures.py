@@ -70,12 +70,14 @@ def all_measures(
 
 
 def _distances(ranks: Spans, positions: Spans) -> Floats:
-    return abs(ranks.middle - np.clip(ranks.middle, positions.first, positions.last))
+    nearest: Floats = np.clip(ranks.middle, positions.first, positions.last)
+    return np.abs(ranks.middle - nearest)
 
 
 def _chance_within(ranks: Spans, target: Spans) -> Floats:
     shared = np.minimum(ranks.last, target.last) - np.maximum(ranks.first, target.first) + 1
-    return np.maximum(shared, 0) / (ranks.last - ranks.first + 1)
+    chances: Floats = np.maximum(shared, 0) / (ranks.last - ranks.first + 1)
+    return chances
 
 
 def _per_participant(total: float, egos: Ints) -> float:

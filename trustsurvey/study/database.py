@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib import resources
 from typing import Any
 
@@ -15,18 +16,17 @@ from sqlalchemy import (
     URL,
     Connection,
     Engine,
+    TextClause,
     create_engine,
     event,
-    inspect,
     make_url,
     text,
-    update,
 )
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
-from trustsurvey.study.models.base import Base
+from trustsurvey.study.models import Base, Participant, Study, Wave
 from trustsurvey.study.settings import Settings
 
 DATABASE_FILE = "trustsurvey.sqlite"
@@ -88,21 +88,19 @@ def migrate(engine: Engine) -> None:
         connection.commit()
 
 
-def lock(session: Session, row: Base) -> bool:
-    """Hold `row` until the transaction ends, and reload it. False if it has been deleted.
+def lock(session: Session, row: Participant | Study | Wave) -> bool:
+    """Hold `row` until the transaction ends. False if it has been deleted.
 
     An update that changes nothing locks the row in PostgreSQL and the whole file in SQLite.
     """
-    session.flush()
-    state = inspect(row)
-    (key,), (identity,) = state.mapper.primary_key, state.identity or ()
-    # Not the key itself: setting that makes SQLite check every foreign key that points here.
-    column = type(row).__table__.c.created_at
-    statement = update(type(row).__table__).where(key == identity).values({column: column})  # type: ignore[arg-type]
-    if not session.connection().execute(statement).rowcount:
-        return False
-    session.refresh(row)
-    return True
+    return bool(
+        session.connection().execute(_lock_query(row.__tablename__), {"id": row.id}).rowcount
+    )
+
+
+@cache
+def _lock_query(table: str) -> TextClause:
+    return text(f"UPDATE {table} SET created_at = created_at WHERE id = :id")
 
 
 @contextmanager

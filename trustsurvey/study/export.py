@@ -187,7 +187,9 @@ def _calibrations(session: Session, study: Study) -> pl.DataFrame:
     return _table(rows, schema)
 
 
-def _of_study(study: Study, model: type[Answer | ShownList], *columns: Any) -> Select[Any]:
+def _of_study(
+    study: Study, model: type[Answer | ShownList], *columns: Any
+) -> Select[*tuple[Any, ...]]:
     """The ego, the wave and `columns`, of the study's rows."""
     return (
         select(Participant.person_key, Wave.number, *columns)

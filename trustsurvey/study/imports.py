@@ -9,7 +9,7 @@ import logging
 from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
@@ -29,13 +29,17 @@ RETRY_SECONDS = (1, 5, 30, 120, 600)
 LONGEST_WAIT = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=2)
 
+_HERS = (
+    select(Import)
+    .filter_by(participant_id=bindparam("participant"))
+    .execution_options(populate_existing=True)
+)
 _RECORD = TypeAdapter(FriendRecord)
 log = logging.getLogger(__name__)
 
 
 def find_import(session: Session, participant: Participant) -> Import | None:
-    found = select(Import).filter_by(participant_id=participant.id)
-    return session.scalar(found.execution_options(populate_existing=True))
+    return session.scalar(_HERS, {"participant": participant.id})
 
 
 def start_reading(

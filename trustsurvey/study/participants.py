@@ -4,7 +4,7 @@ import base64
 import hashlib
 import secrets
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
@@ -12,6 +12,16 @@ from trustsurvey.study.database import lock
 from trustsurvey.study.keys import Key, random_number
 from trustsurvey.study.models import Participant, Participation, Study, Wave
 from trustsurvey.study.studies import current_wave
+
+_BY_SESSION = select(Participant).filter_by(
+    study_id=bindparam("study"), session_token=bindparam("token")
+)
+_LATEST_PARTICIPATION = (
+    select(Participation)
+    .filter_by(participant_id=bindparam("participant"))
+    .order_by(Participation.wave_id.desc())
+    .limit(1)
+)
 
 
 def new_session_token() -> str:
@@ -63,16 +73,11 @@ def join_wave(session: Session, participant: Participant, wave: Wave) -> Partici
 
 def find_participation(session: Session, participant: Participant) -> Participation | None:
     """She stays in the wave in which she consented, also when a later one opens."""
-    return session.scalar(
-        select(Participation)
-        .filter_by(participant_id=participant.id)
-        .order_by(Participation.wave_id.desc())
-        .limit(1)
-    )
+    return session.scalar(_LATEST_PARTICIPATION, {"participant": participant.id})
 
 
 def find_by_session(session: Session, study: Study, token: str) -> Participant | None:
-    return session.scalar(select(Participant).filter_by(study_id=study.id, session_token=token))
+    return session.scalar(_BY_SESSION, {"study": study.id, "token": token})
 
 
 def find_by_link(session: Session, study: Study, token: str) -> Participant | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from sqlalchemy import exists, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from trustsurvey.defaults import DEFAULT_STUDY
@@ -15,6 +15,8 @@ from trustsurvey.study.study_file import StudyFile, bundled_study, parse_study_f
 from trustsurvey.trust.weights import DEFAULT_WEIGHTS, complete_weights
 
 _STUDY_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+# Queries that every page makes are built once: building one costs more than running it.
+_BY_NAME = select(Study).filter_by(name=bindparam("name"))
 
 
 def check_study_name(name: str) -> str:
@@ -56,7 +58,7 @@ def set_up_study(
 
 
 def find_study(session: Session, name: str) -> Study | None:
-    return _STUDY_NAME.fullmatch(name) and session.scalar(select(Study).filter_by(name=name))
+    return session.scalar(_BY_NAME, {"name": name}) if _STUDY_NAME.fullmatch(name) else None
 
 
 def all_studies(session: Session) -> list[Study]:
@@ -82,7 +84,7 @@ def choose_study(session: Session, name: str | None = None) -> Study:
 
 def current_wave(session: Session, study: Study) -> Wave:
     latest = select(Wave).filter_by(study_id=study.id).order_by(Wave.number.desc()).limit(1)
-    return session.scalars(latest).one()
+    return session.scalars(latest.execution_options(populate_existing=True)).one()
 
 
 def file_of(wave: Wave) -> StudyFile:

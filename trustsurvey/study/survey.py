@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
 from trustsurvey.errors import InputError
 from trustsurvey.study.blocks.base import Block, Standing
@@ -23,6 +24,13 @@ from trustsurvey.study.models import (
     now,
 )
 from trustsurvey.study.studies import file_of
+
+_ANSWERS, _DRAFTS, _ANY_LIST, _FINISHED_AT = (
+    select(what)
+    .filter_by(participant_id=bindparam("participant"), wave_id=bindparam("wave"))
+    .execution_options(populate_existing=True)
+    for what in (Answer, Draft, ShownList.id, Participation.finished_at)
+)
 
 
 class OutOfDateError(InputError):
@@ -75,17 +83,14 @@ class Survey:
         return self.steps[place] if 0 <= place < len(self.steps) else None
 
     def has_seen_lists(self) -> bool:
-        shown = exists().where(
-            ShownList.participant_id == self.participant.id,
-            ShownList.wave_id == self.participation.wave_id,
-        )
-        return bool(self.session.scalar(select(shown)))
+        return bool(self._her_rows(_ANY_LIST))
 
     def begin_change(self) -> None:
         """Make her other requests wait until this one commits, and see what they stored."""
         if not lock(self.session, self.participant):
             raise OutOfDateError
-        self.session.refresh(self.participation, ["finished_at"])
+        (finished_at,) = self._her_rows(_FINISHED_AT)
+        set_committed_value(self.participation, "finished_at", finished_at)
         self._load()
 
     def version_of(self, step: Step) -> int:
@@ -120,15 +125,13 @@ class Survey:
 
     def _load(self) -> None:
         self.job = find_import(self.session, self.participant)
-        self.answers = {answer.question: answer for answer in self._her_rows(Answer)}
-        self.drafts = {draft.question: draft for draft in self._her_rows(Draft)}
+        self.answers: dict[str, Answer] = {each.question: each for each in self._her_rows(_ANSWERS)}
+        self.drafts: dict[str, Draft] = {each.question: each for each in self._her_rows(_DRAFTS)}
         self._take_stock()
 
-    def _her_rows(self, model: type[Any]) -> Sequence[Any]:
-        hers = select(model).filter_by(
-            participant_id=self.participant.id, wave_id=self.participation.wave_id
-        )
-        return self.session.scalars(hers.execution_options(populate_existing=True)).all()
+    def _her_rows(self, query: Select[Any]) -> Sequence[Any]:
+        hers = {"participant": self.participant.id, "wave": self.participation.wave_id}
+        return self.session.scalars(query, hers).all()
 
     def _take_stock(self) -> None:
         # A ranking that she went back and changed is open again, until she confirms it.

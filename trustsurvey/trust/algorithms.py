@@ -16,7 +16,7 @@ from trustsurvey.trust.interactions import Interactions
 from trustsurvey.trust.weights import complete_weights
 
 if TYPE_CHECKING:
-    from scipy.sparse import sparray
+    from trustsurvey.trust.searches import Graph
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class Scorer:
 
         return count_raters(self._graph("direct"), *self._pairs, self._depth) >= self._min_raters
 
-    def _graph(self, edges: str) -> "sparray":
+    def _graph(self, edges: str) -> "Graph":
         from scipy.sparse import coo_array
 
         size = len(self._interactions.people)

@@ -3,11 +3,11 @@
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy.sparse import sparray
 
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import Floats
 from trustsurvey.trust.searches import (
+    Graph,
     Searches,
     blank_layout,
     clear_layout,
@@ -16,9 +16,7 @@ from trustsurvey.trust.searches import (
 )
 
 
-def eigen(
-    graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
-) -> Floats:
+def eigen(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
     """Sum the products of the edges of each pair's walks of 2 to `depth` edges.
 
     No walk passes through its source or its sink. 0 where there is no walk.

@@ -3,12 +3,12 @@
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy.sparse import sparray
 
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
 from trustsurvey.trust.searches import (
     Edges,
+    Graph,
     Searches,
     blank_layout,
     clear_layout,
@@ -19,9 +19,7 @@ from trustsurvey.trust.searches import (
 RATER_THRESHOLD = 0.6
 
 
-def mole(
-    graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
-) -> Floats:
+def mole(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
     """Score each pair by spreading trust outwards, leaving out the pair's own edge.
 
     The source has trust 1. A node's trust is the mean of the edges into it from the layer before,

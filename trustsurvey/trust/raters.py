@@ -3,15 +3,21 @@
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy.sparse import sparray
 
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import Ints
-from trustsurvey.trust.searches import Searches, blank_layout, clear_layout, lay_out, plan_searches
+from trustsurvey.trust.searches import (
+    Graph,
+    Searches,
+    blank_layout,
+    clear_layout,
+    lay_out,
+    plan_searches,
+)
 
 
 def count_raters(
-    graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+    graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
 ) -> Ints:
     """For each pair, count the others within the source's reach who have an edge to the sink."""
     return _count(plan_searches(graph, sources, sinks, depth))

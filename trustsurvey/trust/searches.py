@@ -4,15 +4,17 @@ A path may not pass through its sink. A sink with no outgoing edge is on no path
 search from a source serves all such sinks. Every other sink gets a search that avoids it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike
-from scipy.sparse import coo_array, csr_array, sparray
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import coo_array, csr_array
 
 from trustsurvey.errors import InputError
 from trustsurvey.trust.arrays import Floats, Ints
+
+Graph = coo_array | csr_array
 
 NOBODY = -1
 UNREACHED = -1
@@ -39,7 +41,7 @@ class Searches(NamedTuple):
     pairs: Ints  # where each of `sinks` stood in the caller's list
 
 
-def plan_searches(graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int) -> Searches:
+def plan_searches(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int) -> Searches:
     """Group source-sink pairs into searches. Loops and edges not above 0 are no edges."""
     if depth < 2:
         raise InputError(f"The depth is {depth}. An inferred score needs a depth of 2 or more.")
@@ -74,8 +76,8 @@ def plan_searches(graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: i
     )
 
 
-def _edges(origins: ArrayLike, ends: ArrayLike, weights: ArrayLike, size: int) -> Edges:
-    matrix = csr_array((weights, (origins, ends)), shape=(size, size), dtype=np.float64)
+def _edges(origins: NDArray[Any], ends: NDArray[Any], weights: NDArray[Any], size: int) -> Edges:
+    matrix = csr_array((weights.astype(np.float64), (origins, ends)), shape=(size, size))
     return Edges(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data)
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy.sparse import sparray
 
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
 from trustsurvey.trust.searches import (
     Edges,
+    Graph,
     Searches,
     blank_layout,
     clear_layout,
@@ -17,9 +17,7 @@ from trustsurvey.trust.searches import (
 )
 
 
-def tidal(
-    graph: sparray, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
-) -> Floats:
+def tidal(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
     """Score each pair along its strongest shortest paths, leaving out the pair's own edge.
 
     A path's strength is its lowest edge before the one into the sink, and the threshold is the

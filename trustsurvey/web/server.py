@@ -32,7 +32,7 @@ def serve(
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None
     compile_algorithms()
     threading.Thread(target=server.run, name="web", daemon=True).start()
-    announce(installation.settings.base_url or f"http://{host}:{server.effective_port}")
+    announce(installation.settings.base_url or f"http://{host}:{server.getsockname()[1]}")
     try:
         jobs.worker().run()
     finally:

@@ -31,14 +31,14 @@ from trustsurvey.analysis.calibration.workspace import (
     OPEN_PLANES,
     PICK,
     REPEATS,
+    ROW,
     SETTLED_COST,
     SETTLED_RANK,
     SLOPE,
-    ROW,
     Shorts,
     Workspace,
 )
-from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
+from trustsurvey.trust.arrays import TOLERANCE, Ints
 
 TIE = 2  # the third column of `ranges`
 SHORT_BITS = 15
@@ -59,7 +59,7 @@ def explore(planes: Planes, box: Ints, step: int, best: Ints, budget: int, work:
     """
     kinds = box.shape[1]
     levels, waiting, boxes, spreads = work.levels, work.waiting, work.waiting_boxes, work.spreads
-    packed, lows, level_boxes = work.packed, work.lows, work.level_boxes
+    packed, lows = work.packed, work.lows
     _open_everything(planes, work)
     for kind in range(kinds):
         boxes[0, LOW, kind], boxes[0, HIGH, kind] = box[LOW, kind], box[HIGH, kind]
@@ -181,7 +181,7 @@ def _bound_exactly(planes: Planes, box: Ints, level: int, limit: int, work: Work
                 low, high = low + min(ends), high + max(ends)
             low_sign = np.int64(low > wide_tie) - np.int64(low < -narrow_tie)
             high_sign = np.int64(high > narrow_tie) - np.int64(high < -wide_tie)
-            is_open = np.int64(low_sign != high_sign)
+            is_open = 1 if low_sign != high_sign else 0
             best_rank += repeats[plane] * low_sign
             worst_rank += repeats[plane] * high_sign
             settled_rank += repeats[plane] * low_sign * (1 - is_open)
@@ -215,7 +215,7 @@ def _bound_exactly(planes: Planes, box: Ints, level: int, limit: int, work: Work
         0,
     )
     levels[level + 1, FIRST_PLANE], levels[level + 1, FIRST_PICK] = first_plane + count, next_pick
-    return bound
+    return int(bound)
 
 
 @njit(cache=True, nogil=True)
@@ -278,6 +278,6 @@ def _bound_halves(
             lower_sum = short(lower_sum + short(repeats * min(max(in_lower, zero), two)))
             upper_sum = short(upper_sum + short(repeats * min(max(in_upper, zero), two)))
         # A sum that wraps around comes out too low, which is still a bound.
-        lower_rise += np.int64(np.uint16(lower_sum))
-        upper_rise += np.int64(np.uint16(upper_sum))
+        lower_rise += int(lower_sum) & 0xFFFF
+        upper_rise += int(upper_sum) & 0xFFFF
     return lower_rise, upper_rise

@@ -66,7 +66,7 @@ def _as_integers(counts: Floats, grid: Grid) -> Ints:
     """
     counts = np.nan_to_num(counts)
     _, bits = np.frexp(counts.max(axis=0).sum() * grid.stop)
-    return np.rint(np.ldexp(counts, 60 - bits)).astype(np.int64)
+    return np.asarray(np.rint(np.ldexp(counts, 60 - bits)), np.int64)
 
 
 def _merge_equal(rows: Ints) -> tuple[Ints, Ints]:

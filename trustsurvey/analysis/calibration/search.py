@@ -9,9 +9,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 import numpy as np
 
 from trustsurvey.analysis.calibration.branch_and_bound import explore
-from trustsurvey.analysis.calibration.workspace import HIGH, LOW, make_workspace
 from trustsurvey.analysis.calibration.grid import Grid
 from trustsurvey.analysis.calibration.planes import Planes
+from trustsurvey.analysis.calibration.workspace import HIGH, LOW, make_workspace
 from trustsurvey.trust.arrays import Ints
 
 # A thread reports back after this many boxes: that shares the best point, spreads the work,

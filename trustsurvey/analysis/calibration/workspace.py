@@ -30,7 +30,6 @@ LANES = 64
 
 class Workspace(NamedTuple):
     levels: Ints
-    level_boxes: Ints
     spreads: Floats  # by level and kind: how much a unit of that weight moves the open planes
     open_picks: Ints
     open_planes: Ints
@@ -48,7 +47,6 @@ def make_workspace(planes: Planes, values_per_axis: int) -> Workspace:
     depth = kinds * (math.ceil(math.log(values_per_axis, 4 / 3)) + 2) + 3
     return Workspace(
         levels=np.zeros((depth + 1, 5), np.int64),
-        level_boxes=np.zeros((depth, 2, kinds), np.int64),
         spreads=np.zeros((depth, kinds)),
         open_picks=np.zeros((depth * len(planes.base_ranks), 4), np.int64),
         open_planes=np.zeros(depth * plane_count + 1, np.int64),

@@ -8,8 +8,8 @@ import time
 from typing import Literal, NamedTuple, TypeVar
 from urllib.parse import quote, urlencode, urljoin
 
-import requests
 from pydantic import Field
+from requests import Response, Session
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.guarded_http import ServerGuard, origin_of
@@ -97,14 +97,14 @@ class MastodonReading(Reading):
 
     # Each of these makes at most one request, and returns whether its stage is done.
 
-    def _read_follows(self, http: requests.Session) -> bool:
+    def _read_follows(self, http: Session) -> bool:
         url = self._url("accounts", self.tally.owner.id, "following")
         self.tally.friends |= {
             friend.id: friend for friend in self._page(http, FOLLOWS, url, Profile)
         }
         return self.next_url is None
 
-    def _read_mutuals(self, http: requests.Session) -> bool:
+    def _read_mutuals(self, http: Session) -> bool:
         if asked := self.to_check[-RELATIONSHIPS_PER_REQUEST:]:
             response = self._get(http, self._url("accounts", "relationships"), {"id[]": asked})
             follows_back = {tie.id: tie.followed_by for tie in parse(response, list[Relationship])}
@@ -116,13 +116,13 @@ class MastodonReading(Reading):
             self.to_check[-len(asked) :] = [account for account in asked if account not in settled]
         return not self.to_check
 
-    def _read_posts(self, http: requests.Session) -> bool:
+    def _read_posts(self, http: Session) -> bool:
         url = self._url("accounts", self.tally.owner.id, "statuses")
         for status in self._page(http, POSTS, url, Status, {"exclude_reblogs": ["true"]}):
             self.tally.add_post(status)
         return self.next_url is None
 
-    def _read_notifications(self, http: requests.Session) -> bool:
+    def _read_notifications(self, http: Session) -> bool:
         types = ["favourite", "mention"]
         # include_types[] is Pleroma's spelling.
         query = {"types[]": types, "include_types[]": types, "include_filtered": ["true"]}
@@ -142,7 +142,7 @@ class MastodonReading(Reading):
         self.notifications_read += len(page)
         return self.next_url is None
 
-    def _read_likers(self, http: requests.Session) -> bool:
+    def _read_likers(self, http: Session) -> bool:
         if self.to_check:
             post_id, is_first_page = self.to_check[-1], self.next_url is None
             try:
@@ -161,7 +161,7 @@ class MastodonReading(Reading):
                 self.to_check.pop()
         return not self.to_check
 
-    def _read_replies(self, http: requests.Session) -> bool:
+    def _read_replies(self, http: Session) -> bool:
         if self.to_check:
             post_id = self.to_check[-1]
             # An earlier thread may have held this post's replies too.
@@ -186,7 +186,7 @@ class MastodonReading(Reading):
 
     def _page(
         self,
-        http: requests.Session,
+        http: Session,
         listing: Listing,
         url: str,
         shape: type[Item],
@@ -223,9 +223,7 @@ class MastodonReading(Reading):
     def _end_listing(self) -> None:
         self.next_url, self.pages, self.seen = None, 0, set()
 
-    def _get(
-        self, http: requests.Session, url: str, query: dict[str, list[str]] | None = None
-    ) -> requests.Response:
+    def _get(self, http: Session, url: str, query: dict[str, list[str]] | None = None) -> Response:
         response = http.get(f"{url}?{urlencode(query, doseq=True)}" if query else url)
         self.requests += response.ok
         return response

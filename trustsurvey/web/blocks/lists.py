@@ -25,7 +25,7 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
 
     required = InputRequired(gettext("Choose a grade from 1 to 5."))
     fields = {
-        name: RadioField(sentence, [required], coerce=int, choices=list(map(str, GRADES)))
+        name: RadioField(sentence, [required], coerce=int, choices=[(n, str(n)) for n in GRADES])
         for name, sentence in block.sentences.items()
     }
     return answer_page(survey, step, dict(fields), listed_friends)

@@ -1,0 +1,63 @@
+"""The package's shape, and docs that keep up with it."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from tests.support.command import read_rows
+from tests.support.programs import ROOT
+from trustsurvey.cli import main
+from trustsurvey.study.blocks import AnyBlock
+from trustsurvey.study.settings import PREFIX, Settings
+from trustsurvey.study.study_file import StudyFile
+
+SOURCES = ("trustsurvey", "templates", "migrations")
+
+
+def doc(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def test_imports_point_down():
+    linter = shutil.which("lint-imports", path=Path(sys.executable).parent)
+    result = subprocess.run([linter, "--no-cache"], cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+def test_the_wheel_holds_every_source_file(tmp_path):
+    for folder in SOURCES:
+        shutil.copytree(
+            ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    for file in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / file, tmp_path)
+    expected = {
+        path.relative_to(tmp_path).as_posix().removeprefix("trustsurvey/")
+        for folder in SOURCES
+        for path in (tmp_path / folder).rglob("*.*")
+    }
+    build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=tmp_path, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
+        assert expected <= {name.removeprefix("trustsurvey/") for name in wheel.namelist()}
+
+
+def test_every_setting_command_and_study_file_key_is_documented():
+    assert [
+        name for name in Settings.model_fields if PREFIX + name.upper() not in doc("running")
+    ] == []
+    assert [name for name in main.commands if f"`{name}" not in doc("commands")] == []
+    keys = [key for model in (StudyFile, *AnyBlock.__args__) for key in model.model_fields]
+    assert [key for key in keys if f"`{key}`" not in doc("study-file")] == []
+
+
+def test_every_exported_column_is_documented(run, site, tmp_path):
+    site.visit(site.demo()).consent().connect_synthetic().finish("A comment")
+    run("calibrate", "--grid", "1:2:1")
+    run("export", "--out", tmp_path / "out", "--comments")
+    for file in (tmp_path / "out").glob("*.csv"):
+        assert [
+            name for name in (file.name, *read_rows(file)[0]) if f"`{name}`" not in doc("files")
+        ] == []

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from trustsurvey.analysis.calibration.calibrate import Calibration
     from trustsurvey.analysis.picks import Picks
-    from trustsurvey.sources.files import InteractionTable
+    from trustsurvey.sources.interaction_table import InteractionTable
 
 
 @click.command()

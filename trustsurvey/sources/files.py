@@ -1,97 +1,34 @@
 """The interactions and rankings files."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import re
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.csv_output import FORMULA
-from trustsurvey.sources.record import DIRECTIONS, Account, Count, Direction, FriendRecord
-from trustsurvey.sources.table import LINE, Table, read_table
-from trustsurvey.trust.interactions import Interactions
+from trustsurvey.sources.interaction_table import InteractionTable
+from trustsurvey.sources.record import DIRECTIONS
+from trustsurvey.sources.table import LINE, MAX_COLUMNS, NAME_PATTERN, Table, read_table
+from trustsurvey.sources.times import read_times
+from trustsurvey.trust.weights import USUAL_KINDS
 
-SOURCE = "file"
 MAX_COUNT = 1e12
 UNNAMED_QUESTION = "ranking"
 _NOT_KINDS = ("ego", "alter", "direction", "name")
-
-
-@dataclass(frozen=True)
-class InteractionTable:
-    """`rows` has ego, alter, direction and name, and a column per kind: null if not available."""
-
-    rows: pl.DataFrame
-    kinds: tuple[str, ...]
-
-    def interactions(self, direction: str | None = None) -> Interactions:
-        """The counts of one direction, which must be named if there are both."""
-        present = self.rows["direction"].unique().to_list()
-        if direction is None and len(present) > 1:
-            raise InputError(
-                "There are counts of both directions, which are never pooled. "
-                "Choose --direction in or --direction out."
-            )
-        if direction is not None and direction not in present:
-            raise InputError(f"There are no counts with the direction {direction!r}.")
-        return self.as_arrays(self.rows.filter(direction=direction) if direction else self.rows)
-
-    def rankings_for(self, rankings: pl.DataFrame, direction: str | None) -> pl.DataFrame:
-        """The rankings without the egos whose counts are all of the other direction."""
-        if direction is None:
-            return rankings
-        others = self.rows.filter((pl.col("direction") != direction).all().over("ego"))
-        return rankings.join(others, on="ego", how="anti", maintain_order="left")
-
-    def as_arrays(self, rows: pl.DataFrame) -> Interactions:
-        ids = pl.concat([rows["ego"], rows["alter"]])
-        people = ids.unique(maintain_order=True)
-        nodes = ids.replace_strict(people, range(len(people)), return_dtype=pl.Int64).to_numpy()
-        counts = rows.select(self.kinds).to_numpy(order="c").reshape(len(rows), len(self.kinds))
-        return Interactions(
-            people.to_numpy(), nodes[: len(rows)], nodes[len(rows) :], self.kinds, counts
-        )
-
-    def records(self, also_egos: Iterable[str] = ()) -> Iterator[FriendRecord]:
-        """A record for each ego, and one with no friends for those of `also_egos` with no rows."""
-        by_ego = self.rows.partition_by("ego", maintain_order=True, as_dict=True)
-        yield from map(self._record, by_ego.values())
-        for ego in also_egos:
-            if (ego,) not in by_ego:
-                yield FriendRecord(SOURCE, file_account(ego), [], [], [])
-
-    def _record(self, rows: pl.DataFrame) -> FriendRecord:
-        names: dict[str, str | None] = {}
-        for alter, name in rows.select("alter", "name").iter_rows():
-            names[alter] = names.get(alter) or name
-        positions = {alter: position for position, alter in enumerate(names)}
-        available: list[tuple[str, Direction]] = []
-        counts: list[Count] = []
-        for direction in DIRECTIONS:
-            part = rows.filter(direction=direction)
-            friends = np.array([positions[alter] for alter in part["alter"]])
-            for kind in self.kinds:
-                if part[kind].count():
-                    available.append((kind, direction))
-                    amounts = part[kind].to_numpy()
-                    nonzero = zip(
-                        friends[amounts > 0].tolist(), amounts[amounts > 0].tolist(), strict=True
-                    )
-                    counts += [Count(friend, kind, direction, None, n) for friend, n in nonzero]
-        accounts = [file_account(alter, name) for alter, name in names.items()]
-        return FriendRecord(SOURCE, file_account(rows["ego"][0]), accounts, available, counts)
-
-
-def file_account(identifier: str, name: str | None = None) -> Account:
-    """The same id is the same person, in every file of a study."""
-    return Account(f"{SOURCE}:{identifier}", name or identifier, identifier if name else "")
+_REMARKS = re.compile("notes?|remarks?")
+_TIMES = ("time", "date", "timestamp")
+_FRIENDSHIP = ["ego", "alter", "direction"]
 
 
 def read_interactions(path: Path) -> InteractionTable:
-    table = read_table(path, ("ego", "alter"))
-    kinds = tuple(column for column in table.columns if column not in _NOT_KINDS)
+    """A row per friend with a column per kind, or a row per event with a column `kind`."""
+    table = read_table(path, ("ego", "alter"), "interactions", unnamed=("ego", "alter", "count"))
+    kinds = tuple(
+        column
+        for column in table.columns
+        if column not in _NOT_KINDS and not _holds_remarks(table, column)
+    )
     if not kinds:
         raise InputError(f"{path}: there is no column of counts beside ego and alter.")
     if "rank" in kinds:
@@ -107,21 +44,24 @@ def read_interactions(path: Path) -> InteractionTable:
     table.refuse(
         ~direction.is_in(DIRECTIONS), "the direction is {cell!r}, not in or out.", cell=direction
     )
-    rows = table.rows.select(
-        LINE,
-        _ids("ego"),
-        _ids("alter"),
-        *(_counts(table, kind, direction) for kind in kinds),
-        direction=direction,
-        name=_optional(table, "name"),
+    friends = table.rows.select(
+        LINE, _ids("ego"), _ids("alter"), direction=direction, name=_optional(table, "name")
     )
-    _refuse_repeats(table, rows, ["ego", "alter", "direction"])
-    return InteractionTable(rows.drop(LINE), kinds)
+    if "kind" in kinds:
+        return _sum_events(table, friends, [column for column in kinds if column != "kind"])
+    if times := set(kinds) & set(_TIMES):
+        raise InputError(
+            f"{path}: there is a column {times.pop()!r}, but no column 'kind'. With times, "
+            "each row is one event: give the columns ego, alter, kind and time."
+        )
+    _refuse_repeats(table, friends, _FRIENDSHIP)
+    counts = [_counts(table, kind, direction) for kind in kinds]
+    return InteractionTable(friends.drop(LINE).with_columns(counts), kinds)
 
 
 def read_rankings(path: Path) -> pl.DataFrame:
     """The columns ego, question, alter, rank and wave. A null alter is someone not listed."""
-    table = read_table(path, ("ego", "alter", "rank"))
+    table = read_table(path, ("ego", "alter", "rank"), "rankings")
     for column in ("ego", "rank", "question", "wave"):
         if column in table.columns:
             table.require(column)
@@ -155,18 +95,67 @@ def _ids(column: str) -> pl.Expr:
     return pl.col(column).str.normalize("NFC").str.replace(f"^'{FORMULA}", "$1")
 
 
-def _counts(table: Table, kind: str, direction: pl.Expr) -> pl.Series:
-    counts = table.numbers(kind)
-    about = {"kind": pl.lit(kind), "cell": pl.lit(table.rows[kind]), "ego": pl.col("ego")}
+def _holds_remarks(table: Table, column: str) -> bool:
+    numbers = table.rows[column].cast(pl.Float64, strict=False)
+    return (
+        bool(_REMARKS.fullmatch(column)) and not 0 < numbers.count() == table.rows[column].count()
+    )
+
+
+def _sum_events(table: Table, friends: pl.DataFrame, others: list[str]) -> InteractionTable:
+    """A row with no kind is a friend with no interactions."""
+    time = next((column for column in _TIMES if column in others), None)
+    if unknown := [column for column in others if column not in (time, "count")]:
+        raise InputError(
+            f"{table.path}: a table with a column 'kind' has one event a row, and may also have "
+            f"time, count, direction, name and notes. Remove or rename the column {unknown[0]!r}."
+        )
+    kind = table.rows["kind"].str.to_lowercase().str.replace_all(r"[\s-]+", "_")
+    table.refuse(
+        ~kind.str.contains(f"^{NAME_PATTERN}$")
+        | kind.is_in([*_NOT_KINDS, "kind", "rank", *_TIMES]),
+        "{cell!r} cannot name a kind. Use a word, such as post_likes.",
+        cell=pl.col("kind"),
+    )
+    # An order that does not depend on the rows', since it breaks ties in a calibration.
+    present = set(kind.drop_nulls().unique())
+    kinds = (*filter(present.__contains__, USUAL_KINDS), *sorted(present - set(USUAL_KINDS)))
+    if not 0 < len(kinds) <= MAX_COLUMNS:
+        raise InputError(f"{table.path}: there are {len(kinds)} kinds, not 1 to {MAX_COLUMNS}.")
+    amount = _amounts(table, "count") if "count" in others else pl.Series([1.0] * len(kind))
+    table.refuse(kind.is_not_null() & amount.is_null(), "the count is empty.")
+    table.refuse(kind.is_null() & (amount > 0) & ("count" in others), "the kind is empty.")
+    events = friends.with_columns(kind=kind, amount=amount)
+    if time:
+        events = events.with_columns(time=read_times(table, time))
+        table.refuse(kind.is_null() & events["time"].is_not_null(), "the kind is empty.")
+    of_kind = {name: pl.col("kind") == name for name in kinds}
+    rows = events.group_by(_FRIENDSHIP, maintain_order=True).agg(
+        pl.col("name").drop_nulls().first(),
+        *(pl.col("amount").filter(matches).sum().alias(name) for name, matches in of_kind.items()),
+    )
+    timed = events.drop_nulls("kind").drop(LINE, "name") if time else None
+    return InteractionTable(rows, kinds, timed)
+
+
+def _amounts(table: Table, column: str) -> pl.Series:
+    counts = table.numbers(column)
+    about = {"kind": pl.lit(column), "cell": pl.lit(table.rows[column])}
     table.refuse(counts < 0, "{kind} is {cell}. A count cannot be negative.", **about)
     table.refuse(counts > MAX_COUNT, "{kind} is {cell}, above the limit of 10^12.", **about)
+    return counts
+
+
+def _counts(table: Table, kind: str, direction: pl.Expr) -> pl.Series:
+    counts = _amounts(table, kind)
     if counts.has_nulls():
         empty = pl.col(kind).is_null()
         table.refuse(
             empty & ~empty.all().over("ego", direction),
             "{kind} is empty here, but filled in other rows of ego {ego!r}. Write 0 for no "
             "interactions; leave it empty in all of an ego's rows if it was not available.",
-            **about,
+            kind=pl.lit(kind),
+            ego=pl.col("ego"),
         )
     return counts
 

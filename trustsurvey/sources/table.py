@@ -1,24 +1,22 @@
 """The one reader of users' tables: text cells under tidy column names, with line numbers."""
 
 import csv
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from trustsurvey.errors import InputError
+from trustsurvey.sources.table_text import read_sheets
 
-MAX_BYTES = 1_000_000_000
 MAX_COLUMNS = 200
 MAX_TITLE_LINES = 50
 SEPARATORS = ",;\t|"
 LINE = "#line"
+NAME_PATTERN = r"[^\W\d_][^=,{}]{0,63}"
 
 
 @dataclass(frozen=True)
@@ -70,6 +68,17 @@ class Table:
         return numbers
 
 
+class _Layout(NamedTuple):
+    header_line: int  # 0 if there is no header
+    separator: str
+    names: list[str]
+    body: str
+
+
+class _NoHeaderError(InputError):
+    pass
+
+
 def tidy_name(name: str) -> str:
     """A column's or kind's name, whatever its case and spacing.
 
@@ -79,10 +88,15 @@ def tidy_name(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().lower())
 
 
-def read_table(path: Path, required: Sequence[str]) -> Table:
-    """Read a CSV or TSV file, gzipped or not. Its header is the first line with `required`."""
-    text = _read_text(path)
-    header_line, separator, names, body = _find_header(path, text, required)
+def read_table(
+    path: Path, required: Sequence[str], sheet: str = "", unnamed: Sequence[str] = ()
+) -> Table:
+    """Read a table whose header is the first line with all of `required`.
+
+    Of a workbook's sheets, it is the one called `sheet`, or else the only one with such a header.
+    With `unnamed`, the file may be an edge list with no header, whose columns get these names.
+    """
+    header_line, separator, names, body = _choose_sheet(path, required, sheet, unnamed)
     # One more column than the header's shows rows that have too many cells.
     names = [*names, ""]
     cells = _split_cells(path, body, separator, len(names), header_line)
@@ -109,24 +123,48 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     return table
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise InputError(f"{path}: the table is larger than the limit of {MAX_BYTES:,} bytes.")
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+def _choose_sheet(
+    path: Path, required: Sequence[str], sheet: str, unnamed: Sequence[str]
+) -> _Layout:
+    sheets = read_sheets(path)
+    fitting, refusal = {}, InputError(f"{path}: there is no sheet.")
+    for name in [name for name in sheets if tidy_name(name) == sheet] or [*sheets][::-1]:
+        try:
+            fitting[name] = _find_header(path, sheets[name], required)
+        except _NoHeaderError as error:
+            refusal = error
+    if len(fitting) > 1:
         raise InputError(
-            f'{path}, line {line}: this is not UTF-8 text. Save the file as "CSV UTF-8".'
-        ) from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: cannot be read: {error}") from None
+            f"{path}: the sheets {', '.join(map(repr, sorted(fitting)))} each hold such a table. "
+            f"Call the one to read {sheet!r}."
+        )
+    if fitting:
+        return fitting.popitem()[1]
+    if unnamed and (edges := _edge_list(next(iter(sheets.values()), ""), required, unnamed)):
+        return edges
+    raise refusal
 
 
-def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[int, str, list[str], str]:
-    """The header's line number, the separator, the tidied names, and the text below."""
+def _edge_list(text: str, required: Sequence[str], names: Sequence[str]) -> _Layout | None:
+    """Two ids and then numbers, perhaps split by spaces, with # or % before comments."""
+    text = re.sub(r"(?m)^[ \t]*[#%].*", "", text)
+    first = text[:1_000_000].lstrip().partition("\n")[0].strip()
+    separator = next((mark for mark in "\t;|" if mark in first), ",")
+    if separator not in first or re.search(r"\w +[\w-].*,", first):
+        separator, first = "\t", re.sub(r"[ \t]+", "\t", first)
+        text = re.sub(r"[ \t]+", "\t", re.sub(r"(?m)^[ \t]+", "", text))
+    cells = [tidy_name(cell) for cell in first.rstrip(separator).split(separator)]
+    if set(required) <= set(cells):
+        above = len(text) - len(text.lstrip())
+        body = text[above:].partition("\n")[2]
+        return _Layout(text.count("\n", 0, above) + 1, separator, cells, body)
+    has_numbers = all(re.fullmatch(r'"?[_+]?[\d.,]+(e[_+]?\d+)?"?', cell) for cell in cells[2:])
+    if has_numbers and max(len(required), min(3, len(names))) <= len(cells) <= len(names):
+        return _Layout(0, separator, list(names[: len(cells)]), text)
+    return None
+
+
+def _find_header(path: Path, text: str, required: Sequence[str]) -> _Layout:
     start, closest = 0, set[str]()
     for number, line in enumerate(text[:1_000_000].split("\n")[:MAX_TITLE_LINES], start=1):
         start += len(line) + 1
@@ -136,9 +174,9 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[int, s
             closest = max(closest, set(required) & set(names), key=len)
             if len(closest) == len(required):
                 _check_names(f"{path}, line {number}", names)
-                return number, separator, names, text[start:]
+                return _Layout(number, separator, names, text[start:])
     missing = [name for name in required if name not in closest]
-    raise InputError(
+    raise _NoHeaderError(
         f"{path}, line 1: there is no column {missing[0]!r}. "
         f"The header must name {', '.join(required)}."
     )
@@ -151,7 +189,7 @@ def _check_names(place: str, names: list[str]) -> None:
     for name in named:
         if named.count(name) > 1:
             raise InputError(f"{place}: two columns are called {name!r}.")
-        if not re.fullmatch(r"[^\W\d_][^=,{}]{0,63}", name):
+        if not re.fullmatch(NAME_PATTERN, name):
             raise InputError(
                 f"{place}: the column name {name!r} must start with a letter, "
                 "have at most 64 characters, and hold none of = , { }."

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from trustsurvey.analysis.picks import match_rankings
 from trustsurvey.errors import InputError
-from trustsurvey.sources.files import SOURCE, InteractionTable, file_account
+from trustsurvey.sources.interaction_table import SOURCE, InteractionTable, file_account
 from trustsurvey.study.blocks import RankingBlock
 from trustsurvey.study.database import lock
 from trustsurvey.study.friends import load_names

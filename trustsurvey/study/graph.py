@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
-from trustsurvey.sources.files import InteractionTable
+from trustsurvey.sources.interaction_table import InteractionTable
 from trustsurvey.study.database import read_frame, snapshot
 from trustsurvey.study.models import (
     Answer,

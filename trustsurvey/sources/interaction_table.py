@@ -1,0 +1,99 @@
+"""Many egos' counts in one data frame, from a file or from a study."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from trustsurvey.errors import InputError
+from trustsurvey.sources.record import DIRECTIONS, Account, Count, Direction, FriendRecord
+from trustsurvey.trust.interactions import Interactions
+
+SOURCE = "file"
+
+
+@dataclass(frozen=True)
+class InteractionTable:
+    """`rows` has ego, alter, direction and name, and a column per kind: null if not available.
+
+    Where the source has times, `events` has ego, alter, direction, kind, time and amount.
+    """
+
+    rows: pl.DataFrame
+    kinds: tuple[str, ...]
+    events: pl.DataFrame | None = None
+
+    def interactions(self, direction: str | None = None) -> Interactions:
+        """The counts of one direction, which must be named if there are both."""
+        present = self.rows["direction"].unique().to_list()
+        if direction is None and len(present) > 1:
+            raise InputError(
+                "There are counts of both directions, which are never pooled. "
+                "Choose --direction in or --direction out."
+            )
+        if direction is not None and direction not in present:
+            raise InputError(f"There are no counts with the direction {direction!r}.")
+        return self.as_arrays(self.rows.filter(direction=direction) if direction else self.rows)
+
+    def rankings_for(self, rankings: pl.DataFrame, direction: str | None) -> pl.DataFrame:
+        """The rankings without the egos whose counts are all of the other direction."""
+        if direction is None:
+            return rankings
+        others = self.rows.filter((pl.col("direction") != direction).all().over("ego"))
+        return rankings.join(others, on="ego", how="anti", maintain_order="left")
+
+    def as_arrays(self, rows: pl.DataFrame) -> Interactions:
+        ids = pl.concat([rows["ego"], rows["alter"]])
+        people = ids.unique(maintain_order=True)
+        nodes = ids.replace_strict(people, range(len(people)), return_dtype=pl.Int64).to_numpy()
+        counts = rows.select(self.kinds).to_numpy(order="c").reshape(len(rows), len(self.kinds))
+        return Interactions(
+            people.to_numpy(), nodes[: len(rows)], nodes[len(rows) :], self.kinds, counts
+        )
+
+    def records(self, also_egos: Iterable[str] = ()) -> Iterator[FriendRecord]:
+        """A record for each ego, and one with no friends for those of `also_egos` with no rows."""
+        by_ego = self.rows.partition_by("ego", maintain_order=True, as_dict=True)
+        by_month = self._by_month()
+        for key, rows in by_ego.items():
+            yield self._record(rows, by_month.get(key))
+        for ego in also_egos:
+            if (ego,) not in by_ego:
+                yield FriendRecord(SOURCE, file_account(ego), [], [], [])
+
+    def _by_month(self) -> dict[tuple[str, ...], pl.DataFrame]:
+        if self.events is None:
+            return {}
+        month = pl.col("time").dt.strftime("%Y-%m")
+        sums = self.events.group_by("ego", "alter", "kind", "direction", month, maintain_order=True)
+        totals = sums.agg(pl.col("amount").sum()).filter(pl.col("amount") > 0)
+        return totals.partition_by("ego", as_dict=True, include_key=False)
+
+    def _record(self, rows: pl.DataFrame, by_month: pl.DataFrame | None) -> FriendRecord:
+        names: dict[str, str | None] = {}
+        for alter, name in rows.select("alter", "name").iter_rows():
+            names[alter] = names.get(alter) or name
+        positions = {alter: position for position, alter in enumerate(names)}
+        available: list[tuple[str, Direction]] = []
+        counts: list[Count] = []
+        for direction in DIRECTIONS:
+            part = rows.filter(direction=direction)
+            friends = np.array([positions[alter] for alter in part["alter"]])
+            for kind in self.kinds:
+                if part[kind].count():
+                    available.append((kind, direction))
+                    amounts = part[kind].to_numpy()
+                    nonzero = zip(
+                        friends[amounts > 0].tolist(), amounts[amounts > 0].tolist(), strict=True
+                    )
+                    counts += [Count(friend, kind, direction, None, n) for friend, n in nonzero]
+        if by_month is not None:
+            counts = [Count(positions[alter], *rest) for alter, *rest in by_month.iter_rows()]
+        accounts = [file_account(alter, name) for alter, name in names.items()]
+        return FriendRecord(SOURCE, file_account(rows["ego"][0]), accounts, available, counts)
+
+
+def file_account(identifier: str, name: str | None = None) -> Account:
+    """The same id is the same person, in every file of a study."""
+    return Account(f"{SOURCE}:{identifier}", name or identifier, identifier if name else "")

@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.postgresql",
     "tests.support.command",
     "tests.support.fake_mastodon",
+    "tests.support.fake_facebook",
     "tests.support.browser",
     "tests.support.snac",
 ]

@@ -132,6 +132,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("participant_id", "number", name=op.f("pk_friends")),
         sqlite_with_rowid=False,
     )
+    with op.batch_alter_table("friends", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_friends_name_key"),
+            ["name_key"],
+            unique=False,
+            sqlite_where=sa.text("name_key IS NOT NULL"),
+            postgresql_where=sa.text("name_key IS NOT NULL"),
+        )
+
     op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -153,7 +153,7 @@ def test_endless_paging_is_refused(mastodon):
         }
 
     mastodon.interfere = endless
-    with pytest.raises(InputError, match="more than 250 pages of follows"):
+    with pytest.raises(InputError, match="more pages than we can read"):
         read(mastodon)
 
 

@@ -1,20 +1,27 @@
 """Installations with small studies in them."""
 
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
-from sqlalchemy import func, inspect, select
+from sqlalchemy import func, inspect, select, update
 
 from tests.support.visitor import Visitor
 from trustsurvey.sources.record import Account, Count, FriendRecord
+from trustsurvey.study import imports
 from trustsurvey.study.demo import demo_study
 from trustsurvey.study.imports import give_unreviewed
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
+from trustsurvey.study.models import Import, now
 from trustsurvey.study.participants import enrol, link_token
 from trustsurvey.study.studies import create_study, find_study
 from trustsurvey.study.study_file import bundled_study
 from trustsurvey.web.app import create_app
+
+
+def study_text():
+    return bundled_study("friend-trust")
 
 
 def record_of(owner, likes):
@@ -34,7 +41,7 @@ class Site:
 
     def study(self, name="study", text=None):
         with self.installation.transaction() as session:
-            create_study(session, name, text or bundled_study("friend-trust"))
+            create_study(session, name, text or study_text())
         return f"/s/{name}/"
 
     def demo(self, participants=6):
@@ -50,6 +57,18 @@ class Site:
 
     def visit(self, url):
         return Visitor(self.app.test_client(), url)
+
+    def work(self):
+        """What the worker would do just now."""
+        with self.installation.transaction() as session:
+            due = imports.due_imports(session)
+        for import_id in due:
+            imports.take_turn(self.installation, import_id)
+            self.work()
+
+    def let_time_pass(self):
+        with self.installation.transaction() as session:
+            session.execute(update(Import).values(due_at=now() - timedelta(seconds=1)))
 
     def count(self, model):
         with self.installation.transaction() as session:
@@ -67,7 +86,7 @@ class Site:
 @pytest.fixture
 def site(request):
     # These change the settings, so they must come first.
-    for name in ("either_database", "mastodon"):
+    for name in ("either_database", "mastodon", "facebook"):
         if name in request.fixturenames:
             request.getfixturevalue(name)
     with closing(Installation()) as installation, closing(Jobs(installation)) as jobs:

@@ -1,6 +1,7 @@
 """A browser without JavaScript, on Flask's test client."""
 
 import copy
+import io
 from urllib.parse import urljoin, urlsplit
 
 from bs4 import BeautifulSoup
@@ -77,6 +78,9 @@ class Visitor:
 
     def connect_synthetic(self):
         return self.press("Use a made-up account").press("Give")
+
+    def upload(self, *zips):
+        return self.press("Send and count", {"archive": [(io.BytesIO(z), "a.zip") for z in zips]})
 
     def pick(self, *names):
         for name in names:

@@ -3,10 +3,8 @@ from datetime import timedelta
 import pytest
 import requests
 from flask import request
-from sqlalchemy import update
 
-from trustsurvey.study import imports
-from trustsurvey.study.models import Friend, Import, ImportState, Participant, StoredCount, now
+from trustsurvey.study.models import Friend, Import, ImportState, Participant, StoredCount
 
 
 @pytest.fixture
@@ -27,29 +25,15 @@ def connect(visitor, mastodon):
     return visitor.open(authorize(visitor, mastodon))
 
 
-def work(site):
-    """What the worker would do just now."""
-    with site.installation.transaction() as session:
-        due = imports.due_imports(session)
-    for import_id in due:
-        imports.take_turn(site.installation, import_id)
-        work(site)
-
-
-def let_time_pass(site):
-    with site.installation.transaction() as session:
-        session.execute(update(Import).values(due_at=now() - timedelta(seconds=1)))
-
-
 def test_an_import_is_staged_until_she_gives_it_and_its_token_ends_with_it(
     site, mastodon, visitor, either_database
 ):
     assert connect(visitor, mastodon).heading == "Counting"
     (token,) = mastodon.tokens
     assert token.encode() not in site.stored_bytes()
-    work(site)
+    site.work()
     assert "We found 2 friends" in visitor.open().text
-    assert "1 more was with someone who is not on your list" in visitor.text
+    assert "1 more matched nobody" in visitor.text
     assert (mastodon.tokens, site.count(Friend)) == ({}, 0)
 
     bob = visitor.page.find(string="Bob").find_parent("label").input["value"]
@@ -69,11 +53,11 @@ def test_two_participants_who_follow_each_other_are_linked_and_share_one_registr
     site, mastodon, visitor
 ):
     connect(visitor, mastodon)
-    work(site)
+    site.work()
     visitor.open().press("Give")
     mastodon.user, mastodon.follows = "ann", ["pat"]
     ann = connect(site.visit("/").consent(), mastodon)
-    work(site)
+    site.work()
     ann.open().press("Give")
     assert set(site.all(Participant.person_key)) < set(site.all(Friend.person_key))
     assert len(mastodon.apps) == 1
@@ -81,7 +65,7 @@ def test_two_participants_who_follow_each_other_are_linked_and_share_one_registr
 
 def test_signing_in_again_on_another_device_resumes_her_survey(site, mastodon, visitor):
     connect(visitor, mastodon)
-    work(site)
+    site.work()
     visitor.open().press("Give").press("Ann")
     later = connect(site.visit("/").consent(), mastodon)
     assert later.listed[0].startswith("Ann")
@@ -129,11 +113,11 @@ def test_a_private_server_is_refused_beside_the_field(site, visitor):
 def test_a_rate_limited_import_waits_without_a_worker_and_goes_on(site, mastodon, visitor):
     mastodon.limits["all"] = 3
     connect(visitor, mastodon)
-    work(site)
+    site.work()
     assert abs(site.all(Import.due_at)[0] - mastodon.reset_at) < timedelta(seconds=1)
     mastodon.used["all"] = 0
-    let_time_pass(site)
-    work(site)
+    site.let_time_pass()
+    site.work()
     assert "We found 2 friends" in visitor.open().text
     assert sum("following" in path for path in mastodon.requests) == 1
 
@@ -144,18 +128,18 @@ def test_server_errors_are_tried_again_but_not_for_ever(site, mastodon, visitor,
     failures = iter([("", 503)] * outages)
     mastodon.interfere = lambda: next(failures, None) if "statuses" in request.path else None
     for _ in range(8):
-        let_time_pass(site)
-        work(site)
+        site.let_time_pass()
+        site.work()
     assert (site.all(Import.state), mastodon.tokens) == ([state], {})
 
 
 def test_a_revoked_token_fails_visibly_and_she_can_connect_again(site, mastodon, visitor):
     connect(visitor, mastodon)
     mastodon.tokens.clear()
-    work(site)
+    site.work()
     assert "no longer lets us read" in visitor.open().text
     connect(visitor, mastodon)
-    work(site)
+    site.work()
     assert visitor.open().heading == "Check what you give"
 
 
@@ -167,5 +151,5 @@ def test_erasing_during_an_import_leaves_nothing_behind(site, mastodon, visitor,
             visitor.press("Erase my data")
 
     mastodon.interfere = erase_meanwhile
-    work(site)
+    site.work()
     assert (site.count(Participant), site.count(Import), mastodon.tokens) == (0, 0, {})

@@ -2,6 +2,7 @@
 
 import io
 import ipaddress
+import os
 import socket
 import time
 from collections.abc import Callable, Iterable
@@ -10,9 +11,10 @@ from typing import Any, TypeVar
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
+from requests_oauthlib import OAuth2Session
 from urllib3.util import Retry, parse_url
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
 
 TIMEOUT_SECONDS = 15
 MAX_REPLY_BYTES = 50_000_000
@@ -41,7 +43,7 @@ def origin_of(url: str) -> str:
     except urllib3.exceptions.LocationParseError:
         parts = None
     if not parts or not parts.host or parts.scheme not in ("http", "https"):
-        raise ForbiddenServerError("That is not the address of a web server.")
+        raise ForbiddenServerError(phrase("That is not the address of a web server."))
     usual_port = parts.port in (None, 443 if parts.scheme == "https" else 80)
     return f"{parts.scheme}://{parts.host}" + ("" if usual_port else f":{parts.port}")
 
@@ -78,19 +80,29 @@ class ServerGuard:
         session.mount("https://", adapter)
         return session
 
+    def oauth_session(self, server: str, token: str | None = None, **client: Any) -> OAuth2Session:
+        if server.startswith("http://") and origin_of(server) in self.exceptions:
+            # oauthlib has only this process-wide switch. We still insist on https elsewhere.
+            os.environ["OAUTHLIB_INSECURE_TRANSPORT"] = "1"
+        bearer = {"access_token": token, "token_type": "Bearer"} if token else None
+        return self.protect(OAuth2Session(token=bearer, **client))
+
     def address_for(self, url: str) -> str:
         """The IP address to connect to, if the URL may be called."""
         origin = origin_of(url)
         excepted, parts = origin in self.exceptions, parse_url(origin)
         if parts.scheme != "https" and not excepted:
-            raise ForbiddenServerError(f"{origin} does not use https, so we do not contact it.")
+            raise ForbiddenServerError(
+                phrase("%(host)s does not use https, so we do not contact it."), host=origin
+            )
         try:
             addresses = self._resolver(str(parts.host).strip("[]"), parts.port or 443)
         except (OSError, UnicodeError) as error:
             raise requests.ConnectionError(f"{parts.host} was not found") from error
         if not excepted and not all(map(is_public, addresses)):
             raise ForbiddenServerError(
-                f"{parts.host} is not a public server, so we do not contact it."
+                phrase("%(host)s is not a public server, so we do not contact it."),
+                host=str(parts.host),
             )
         return addresses[0]
 
@@ -126,7 +138,7 @@ def _read_within_limits(reply: urllib3.HTTPResponse) -> bytearray:
         while chunk := reply.read1(1 << 16, decode_content=True):
             body += chunk
             if len(body) > MAX_REPLY_BYTES:
-                raise InputError("The server's reply was too large to read.")
+                raise InputError(phrase("The server's reply was too large to read."))
             if time.monotonic() > deadline:
                 raise requests.Timeout("the reply took too long")
     except urllib3.exceptions.HTTPError as error:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Direction = Literal["in", "out"]
+MAX_NAME_LENGTH = 100
 DIRECTIONS: tuple[Direction, ...] = ("in", "out")
 
 
@@ -16,6 +17,7 @@ class Account(NamedTuple):
     address: str | None
     name: str
     hint: str = ""
+    has_namesake: bool = False  # in the same list, so that the name alone does not say who she is
 
 
 class Count(NamedTuple):
@@ -38,6 +40,7 @@ class FriendRecord:
     available: list[tuple[str, Direction]]
     counts: list[Count]
     unmatched: int = 0  # interactions with people who are not among the friends
+    owner_is_verified: bool = True  # a file that she uploads could name anyone as its owner
 
     def without(self, removed: set[int]) -> "FriendRecord":
         """The record as if the friends at these positions had never been in it."""

@@ -50,23 +50,23 @@ def signed_in(
     guard: ServerGuard,
     participant: Participant,
     source: str,
-    identity: str,
     reading: Reading,
 ) -> Participant:
     """Start her import, or take her back to the survey that this account has already begun."""
     known = participant
     own = imports.find_import(session, participant)
     if own is None or own.state == ImportState.FAILED:
-        known = adopt_identity(session, participant, identity)
+        known = adopt_identity(session, participant, reading.identity())
     if known is not participant:
         delete_participant(session, participant)
     job = imports.start_reading(session, known, source, reading)
     earlier = None if job else imports.find_import(session, known)
-    # Mastodon hands out the same token again, so revoking it could break a running import.
+    # Mastodon hands out the same token again and Facebook revokes all at once, so revoking now
+    # could break her running import.
     in_use = (
         earlier is not None
         and earlier.state == ImportState.READING
-        and imports.reading_of(earlier).token == reading.token
+        and imports.reading_of(earlier).shares_access_with(reading)
     )
     session.commit()
     if job:

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
 from trustsurvey.sources.record import Account, FriendRecord
 from trustsurvey.study.database import insert_rows
-from trustsurvey.study.keys import random_number
 from trustsurvey.study.models import (
     Coverage,
     Friend,
@@ -24,6 +23,7 @@ from trustsurvey.study.models import (
     Study,
     now,
 )
+from trustsurvey.study.name_links import revising_links, unlinked_key
 from trustsurvey.study.studies import register_kinds
 
 _ACCENTS = re.compile("[\u0300-\u036f'\u2019]")
@@ -41,16 +41,14 @@ class Label(NamedTuple):
     hint: str
 
 
-def person_key(study: Study, account: Account) -> int:
-    """Someone known only by name is nobody else's friend, until a link says otherwise."""
-    return study.key.number("person", account.address) if account.address else random_number()
+def person_key(study: Study, address: str) -> int:
+    return study.key.number("person", address)
 
 
 def store_friends(session: Session, job: Import, record: FriendRecord) -> None:
     """Let a record into the graph. A friend's number is her position in it."""
     participant, study = job.participant, job.participant.study
-    claim_address(session, participant, record.owner)
-    participant.name_key = _name_key(study, record.owner)
+    _claim_address(session, participant, record)
     kinds = register_kinds(session, study, (kind for kind, _ in record.available))
     job.state, job.sealed_content, job.given_at = ImportState.GIVEN, None, now()
     job.friend_count, job.unmatched = len(record.friends), record.unmatched
@@ -58,7 +56,9 @@ def store_friends(session: Session, job: Import, record: FriendRecord) -> None:
 
     owner = participant.id
     friends = [
-        (owner, number, person_key(study, friend), _name_key(study, friend))
+        (owner, number, person_key(study, friend.address), None)
+        if friend.address
+        else (owner, number, unlinked_key(study, owner, number), _name_key(study, friend))
         for number, friend in enumerate(record.friends)
     ]
     insert_rows(session, Friend, friends)
@@ -68,15 +68,22 @@ def store_friends(session: Session, job: Import, record: FriendRecord) -> None:
         for friend, kind, direction, month, amount in record.counts
     ]
     insert_rows(session, StoredCount, counts)
+    if name_key := _name_key(study, record.owner):
+        with revising_links(session, study):
+            participant.name_key = name_key
 
 
-def claim_address(session: Session, participant: Participant, account: Account) -> None:
-    """Make her the person whom others list under this account's address."""
-    key = person_key(participant.study, account)
-    holder = select(Participant.id).filter_by(study_id=participant.study_id, person_key=key)
-    if session.scalar(holder) not in (None, participant.id):
-        raise InputError(f"{account.name} already takes part in this study.")
-    participant.person_key = key
+def _claim_address(session: Session, participant: Participant, record: FriendRecord) -> None:
+    """Make her the person whom others list under her address."""
+    if record.owner.address:
+        key = person_key(participant.study, record.owner.address)
+        holder = select(Participant.id).filter_by(study_id=participant.study_id, person_key=key)
+        if session.scalar(holder) in (None, participant.id):
+            participant.person_key = key
+        # Refusing an unverified address would tell anyone who forges a file who takes part.
+        elif record.owner_is_verified:
+            taken = phrase("%(name)s already takes part in this study.")
+            raise InputError(taken, name=record.owner.name)
 
 
 def store_names(
@@ -136,4 +143,5 @@ def fold(text: str) -> str:
 
 
 def _name_key(study: Study, account: Account) -> int | None:
-    return None if account.address else study.key.number("name", account.name)
+    known_by_name = account.name and not (account.address or account.has_namesake)
+    return study.key.number("name", account.name) if known_by_name else None

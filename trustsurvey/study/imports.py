@@ -5,6 +5,7 @@ a nudge. A worker claims the row for a while, reads for a few seconds and stores
 If it dies, the claim lapses and another worker goes on from there.
 """
 
+import json
 import logging
 from datetime import datetime, timedelta
 
@@ -12,7 +13,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
+from trustsurvey.sources.facebook.reading import FacebookReading
 from trustsurvey.sources.mastodon.reading import MastodonReading
 from trustsurvey.sources.reading import PassingFaultError, RateLimitError, Reading
 from trustsurvey.sources.record import FriendRecord
@@ -21,7 +23,7 @@ from trustsurvey.study.friends import store_friends
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.models import Import, ImportState, Participant, now
 
-READINGS: dict[str, type[Reading]] = {"mastodon": MastodonReading}
+READINGS: dict[str, type[Reading]] = {"mastodon": MastodonReading, "facebook": FacebookReading}
 
 TURN_SECONDS = 3.0
 CLAIM = timedelta(seconds=75)
@@ -35,6 +37,7 @@ _HERS = (
     .execution_options(populate_existing=True)
 )
 _RECORD = TypeAdapter(FriendRecord)
+_OUR_FAULT = InputError(phrase("Something went wrong on our side."))
 log = logging.getLogger(__name__)
 
 
@@ -62,8 +65,9 @@ def staged_record(job: Import) -> FriendRecord:
     return _RECORD.validate_json(_content(job))
 
 
-def failure_reason(job: Import) -> str:
-    return _content(job).decode()
+def failure_reason(job: Import) -> InputError:
+    message, values = json.loads(_content(job))
+    return InputError(message, **values)
 
 
 def reading_of(job: Import) -> Reading:
@@ -147,22 +151,26 @@ def _read(
         if reading.finished:
             return ImportState.STAGED, _RECORD.dump_json(reading.record()), None, 0
         if now() - job.created_at > GIVE_UP_AFTER:
-            raise InputError("Reading your account took too long.")
+            raise InputError(phrase("Reading your account took too long."))
         reading.read(installation.guard, TURN_SECONDS)
     except RateLimitError as error:
         wait = min(max(error.until - now(), timedelta(seconds=1)), LONGEST_WAIT)
     except PassingFaultError as error:
         failures = 1 + (job.failures if reading.requests == requests_before else 0)
         if failures > len(RETRY_SECONDS):
-            return ImportState.FAILED, str(error).encode(), None, failures
+            return ImportState.FAILED, _as_reason(error), None, failures
         wait = timedelta(seconds=RETRY_SECONDS[failures - 1])
     except InputError as error:
-        return ImportState.FAILED, str(error).encode(), None, 1
+        return ImportState.FAILED, _as_reason(error), None, 1
     except Exception as error:
         # The exception's own text could quote a name or a token.
         log.error("Import %d stopped with %s", job.id, type(error).__name__)
-        return ImportState.FAILED, b"Something went wrong on our side.", None, 1
+        return ImportState.FAILED, _as_reason(_OUR_FAULT), None, 1
     return ImportState.READING, reading.model_dump_json().encode(), now() + wait, failures
+
+
+def _as_reason(error: InputError) -> bytes:
+    return json.dumps([error.message, error.values]).encode()
 
 
 def _new_import(

@@ -7,10 +7,11 @@ import secrets
 from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
 from trustsurvey.study.database import lock
 from trustsurvey.study.keys import Key, random_number
 from trustsurvey.study.models import Participant, Participation, Study, Wave
+from trustsurvey.study.name_links import revising_links
 from trustsurvey.study.studies import current_wave
 
 _BY_SESSION = select(Participant).filter_by(
@@ -53,7 +54,7 @@ def give_consent(
     lock(session, study)
     wave = current_wave(session, study)
     if wave.revision.number != revision_number:
-        raise InputError("This text has changed since you opened it. Please read it again.")
+        raise InputError(phrase("This text has changed since you opened it. Please read it again."))
     participant = find_by_session(session, study, session_token) or enrol(
         session, study, session_token
     )
@@ -86,6 +87,11 @@ def find_by_link(session: Session, study: Study, token: str) -> Participant | No
     )
 
 
+def find_by_identity(session: Session, study: Study, identity: str) -> Participant | None:
+    key = study.key.digest("identity", identity)
+    return session.scalar(select(Participant).filter_by(study_id=study.id, identity_key=key))
+
+
 def link_token(participant: Participant) -> str:
     """Derived from her key, so that the database alone does not give it away."""
     return _link_token(participant.key)
@@ -94,18 +100,18 @@ def link_token(participant: Participant) -> str:
 def adopt_identity(session: Session, participant: Participant, identity: str) -> Participant:
     """Whoever signed in as `identity` before, or else `participant`, who now takes it."""
     study = participant.study
-    identity_key = study.key.digest("identity", identity)
     lock(session, study)
-    known = session.scalar(
-        select(Participant).filter_by(study_id=study.id, identity_key=identity_key)
-    )
+    known = find_by_identity(session, study, identity)
     if known is None:
-        participant.identity_key = identity_key
+        participant.identity_key = study.key.digest("identity", identity)
     return known or participant
 
 
 def delete_participant(session: Session, participant: Participant) -> None:
     """Her key goes with her row, and every row of hers by cascade."""
+    if participant.name_key is not None:
+        with revising_links(session, participant.study):
+            participant.name_key = None
     session.execute(delete(Participant).filter_by(id=participant.id))
 
 

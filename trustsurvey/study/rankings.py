@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import cast
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
 from trustsurvey.study.blocks import RankingBlock
 from trustsurvey.study.models import Draft, Participant, Pick
 from trustsurvey.study.survey import OutOfDateError, Step, Survey
@@ -63,11 +63,15 @@ class Ranking:
     def _check(self, picks: list[int], confirm: bool) -> None:
         listed = [pick for pick in picks if pick != NOT_LISTED]
         if len(set(listed)) < len(listed) or any(not 0 <= n < self._friend_count for n in listed):
-            raise InputError("Choose each friend once, from your own list.")
+            raise InputError(phrase("Choose each friend once, from your own list."))
         if len(picks) > self.most:
-            raise InputError(f"You can choose {self.most} at most. Remove someone first.")
+            raise InputError(
+                phrase("You can choose %(count)d at most. Remove someone first."), count=self.most
+            )
         if confirm and len(picks) < self.fewest:
-            raise InputError(f"Choose {self.fewest - len(picks)} more to continue.")
+            raise InputError(
+                phrase("Choose %(count)d more to continue."), count=self.fewest - len(picks)
+            )
 
     def _store(self, picks: list[int], confirm: bool) -> None:
         survey, name = self._survey, self._step.name

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from trustsurvey.defaults import DEFAULT_PORT
 from trustsurvey.errors import InputError
+from trustsurvey.sources.facebook.oauth import App
 from trustsurvey.sources.guarded_http import origin_of
 
 PREFIX = "TRUSTSURVEY_"
@@ -30,13 +31,21 @@ class Settings(BaseSettings):
         default=(),
         description="Origins that may be called although they are not public https hosts.",
     )
+    facebook_app_id: str | None = Field(default=None, description="Your app's id at Meta.")
+    facebook_app_secret: SecretStr | None = Field(default=None, description="That app's secret.")
+    facebook_version: str = Field(
+        default="v27.0", pattern=r"^v\d+\.\d+$", description="The version of the Graph API."
+    )
+    facebook_url: str | None = Field(
+        default=None, description="A test server, in place of both of Facebook's hosts."
+    )
 
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().absolute()
 
-    @field_validator("base_url")
+    @field_validator("base_url", "facebook_url")
     @classmethod
     def _only_an_origin(cls, url: str | None) -> str | None:
         if url and url.rstrip("/").count("/") != 2:
@@ -55,6 +64,17 @@ class Settings(BaseSettings):
     @property
     def public_url(self) -> str:
         return self.base_url or f"http://127.0.0.1:{DEFAULT_PORT}"
+
+    def facebook_app(self) -> App:
+        if not (self.facebook_app_id and self.facebook_app_secret):
+            raise InputError(
+                f"Facebook needs {PREFIX}FACEBOOK_APP_ID and {PREFIX}FACEBOOK_APP_SECRET."
+            )
+        dialog, graph = (
+            f"{self.facebook_url or f'https://{host}.facebook.com'}/{self.facebook_version}"
+            for host in ("www", "graph")
+        )
+        return App(self.facebook_app_id, self.facebook_app_secret.get_secret_value(), dialog, graph)
 
     def study_url(self, name: str, address: str | None = None) -> str:
         return f"{address or self.public_url}/s/{name}/"

@@ -66,10 +66,15 @@ def find_top_friends(
     table = load_interactions(session, study, seeds, raters)
     weights = weights_of(participations[0].wave, table.kinds) if table.kinds else None
     tops: dict[int, dict[str, TopFriends]] = {}
-    # Directions are never pooled: she gets "in" if she has it, with the edges of others who do.
+    # Directions are never pooled: she gets the one in which she has more kinds, and the edges
+    # that others have in it.
+    kinds = pl.sum_horizontal(pl.lit(0), *(pl.col(kind).is_not_null() for kind in table.kinds))
+    is_fullest = table.rows.select(kinds == kinds.max().over(PARTICIPANT)).to_series()
     for direction in DIRECTIONS:
-        rows = table.rows.filter(direction=direction)
-        hers = rows[PARTICIPANT].is_in(list(seeds.keys() - tops.keys())).arg_true().cast(pl.Int64)
+        in_direction = table.rows["direction"] == direction
+        rows, waiting = table.rows.filter(in_direction), list(seeds.keys() - tops.keys())
+        chosen = rows[PARTICIPANT].is_in(waiting) & is_fullest.filter(in_direction)
+        hers = chosen.arg_true().cast(pl.Int64)
         if len(hers):
             scorer = Scorer(
                 table.as_arrays(rows),

@@ -8,7 +8,7 @@ from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
 from trustsurvey.study.blocks.base import Block, Standing
 from trustsurvey.study.database import lock
 from trustsurvey.study.imports import find_import
@@ -38,7 +38,7 @@ class OutOfDateError(InputError):
 
     def __init__(self) -> None:
         super().__init__(
-            "That page was out of date, so nothing changed. This is your latest answer."
+            phrase("That page was out of date, so nothing changed. This is your latest answer.")
         )
 
 

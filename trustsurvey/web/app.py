@@ -17,7 +17,7 @@ from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
 from trustsurvey.study.participants import find_by_session
 from trustsurvey.study.studies import choose_study
-from trustsurvey.web import mastodon, participant
+from trustsurvey.web import participant
 from trustsurvey.web.context import (
     Services,
     SignedInParticipant,
@@ -26,6 +26,7 @@ from trustsurvey.web.context import (
     go,
     services,
 )
+from trustsurvey.web.sources import archive, facebook, mastodon
 
 MAX_REQUEST_BYTES = 500_000
 SAFETY_HEADERS = {
@@ -68,7 +69,8 @@ def create_app(
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     Babel(app)
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    CSRFProtect(app)
+    app.before_request(archive.allow_large_upload)
+    CSRFProtect(app).exempt(facebook.callbacks)
     logins = LoginManager(app)
     # Phones change address all the time, so a session is not tied to one.
     logins.session_protection = None
@@ -76,8 +78,9 @@ def create_app(
     logins.unauthorized_handler(lambda: go("participant.consent"))
 
     app.add_url_rule("/", "front", _front)
-    app.register_blueprint(participant.blueprint)
-    app.register_blueprint(mastodon.blueprint)
+    for module in (participant, mastodon, facebook, archive):
+        app.register_blueprint(module.blueprint)
+    app.register_blueprint(facebook.callbacks)
     app.register_error_handler(HTTPException, _error_page)
     app.after_request(_add_safety_headers)
     app.teardown_appcontext(close_database)

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from flask import abort, current_app, g, redirect, request, session, url_for
+from flask_babel import gettext
 from flask_login import UserMixin, current_user, login_user
 from sqlalchemy.orm import Session
 from werkzeug import Response
 
+from trustsurvey.errors import InputError
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
 from trustsurvey.study.models import Participant, Study
-from trustsurvey.study.participants import find_participation
+from trustsurvey.study.participants import find_participation, link_token
 from trustsurvey.study.survey import Step, Survey
 
 
@@ -87,3 +89,12 @@ def go_to(step: Step | None, anchor: str | None = None) -> Response:
 def public_url(endpoint: str, **values: str) -> str:
     base = services().installation.settings.base_url or request.host_url.rstrip("/")
     return base + url_for(endpoint, **values)  # type: ignore[arg-type]
+
+
+def personal_link(participant: Participant) -> str:
+    return public_url("participant.come_back", token=link_token(participant))
+
+
+def told(error: InputError) -> str:
+    """The error in the participant's language."""
+    return str(gettext(error.message, **error.values))

@@ -1,8 +1,6 @@
 """A participant's pages around the study's blocks."""
 
-from typing import Any
-
-from flask import abort, flash, g, render_template, request, session
+from flask import abort, flash, render_template, request, session
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 from flask_login import current_user, login_required
@@ -13,8 +11,8 @@ from wtforms.widgets import HiddenInput
 
 from trustsurvey.errors import InputError
 from trustsurvey.study.connecting import withdraw
-from trustsurvey.study.participants import find_by_link, give_consent, link_token, new_session_token
-from trustsurvey.study.studies import current_wave, file_of
+from trustsurvey.study.participants import find_by_link, give_consent, new_session_token
+from trustsurvey.study.studies import current_wave
 from trustsurvey.web.blocks import PAGES
 from trustsurvey.web.context import (
     current_study,
@@ -23,9 +21,10 @@ from trustsurvey.web.context import (
     find_survey,
     go,
     go_to,
-    public_url,
+    personal_link,
     services,
     sign_in,
+    told,
 )
 from trustsurvey.web.study_blueprint import study_blueprint
 
@@ -40,15 +39,6 @@ class ConsentForm(FlaskForm):  # type: ignore[misc]
     )
 
 
-@blueprint.context_processor
-def _about_the_study() -> dict[str, Any]:
-    if "study" not in g:
-        return {}
-    survey = find_survey()
-    file = survey.file if survey else file_of(current_wave(database(), current_study()))
-    return {"study": current_study(), "file": file, "survey": survey}
-
-
 @blueprint.route("/", methods=["GET", "POST"])
 def consent() -> ResponseReturnValue:
     if survey := find_survey():
@@ -59,7 +49,7 @@ def consent() -> ResponseReturnValue:
         try:
             participant = give_consent(database(), current_study(), token, form.revision.data or 0)
         except InputError as error:
-            flash(str(error))
+            flash(told(error))
         else:
             database().commit()
             sign_in(participant)
@@ -68,7 +58,7 @@ def consent() -> ResponseReturnValue:
 
 
 @blueprint.get("/link/<token>")
-def personal_link(token: str) -> ResponseReturnValue:
+def come_back(token: str) -> ResponseReturnValue:
     sign_in(find_by_link(database(), current_study(), token) or abort(404))
     return go("participant.consent")
 
@@ -84,7 +74,7 @@ def step(name: str) -> ResponseReturnValue:
         return PAGES[opened.block.type](survey, opened)
     except InputError as error:
         database().rollback()
-        flash(str(error))
+        flash(told(error))
         return go_to(opened) if request.method == "POST" else go("participant.consent")
 
 
@@ -110,8 +100,7 @@ def leave() -> ResponseReturnValue:
     if request.method == "POST":
         session.clear()
         return go("participant.consent")
-    link = public_url("participant.personal_link", token=link_token(current_user.participant))
-    return render_template("participant/leave.html", link=link)
+    return render_template("participant/leave.html", link=personal_link(current_user.participant))
 
 
 @blueprint.route("/erase", methods=["GET", "POST"])

@@ -9,7 +9,8 @@ from trustsurvey.errors import InputError
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
 from trustsurvey.trust.algorithms import compile_algorithms
-from trustsurvey.web.app import MAX_REQUEST_BYTES, create_app
+from trustsurvey.web.app import create_app
+from trustsurvey.web.sources.archive import MAX_UPLOAD_BYTES
 
 THREADS = 8
 
@@ -26,7 +27,7 @@ def serve(
     app = create_app(installation, jobs, front_study)
     try:
         server = TcpWSGIServer(
-            app, host=host, port=port, threads=THREADS, max_request_body_size=2 * MAX_REQUEST_BYTES
+            app, host=host, port=port, threads=THREADS, max_request_body_size=2 * MAX_UPLOAD_BYTES
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None

@@ -4,8 +4,8 @@ from typing import Any
 
 from flask import Blueprint, abort, g
 
-from trustsurvey.study.studies import find_study
-from trustsurvey.web.context import database
+from trustsurvey.study.studies import current_wave, file_of, find_study
+from trustsurvey.web.context import current_study, database, find_survey
 
 
 def study_blueprint(name: str, prefix: str = "") -> Blueprint:
@@ -13,6 +13,7 @@ def study_blueprint(name: str, prefix: str = "") -> Blueprint:
     blueprint = Blueprint(name, __name__, url_prefix=f"/s/<study>{prefix}")
     blueprint.url_value_preprocessor(_take_study)
     blueprint.url_defaults(_add_study)
+    blueprint.context_processor(_about_the_study)
     return blueprint
 
 
@@ -23,3 +24,11 @@ def _take_study(_endpoint: str | None, values: dict[str, Any] | None) -> None:
 def _add_study(_endpoint: str, values: dict[str, Any]) -> None:
     if "study" not in values:
         values["study"] = g.study.name
+
+
+def _about_the_study() -> dict[str, Any]:
+    if "study" not in g:
+        return {}
+    survey = find_survey()
+    file = survey.file if survey else file_of(current_wave(database(), current_study()))
+    return {"study": current_study(), "file": file, "survey": survey}

@@ -3,8 +3,6 @@
 No model has a field for a post's text or media, so those never outlive the request.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any, TypeVar
@@ -12,20 +10,19 @@ from typing import Any, TypeVar
 import requests
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from trustsurvey.errors import InputError
-from trustsurvey.sources.guarded_http import origin_of
+from trustsurvey.errors import InputError, phrase
 from trustsurvey.sources.reading import PassingFaultError, RateLimitError
+from trustsurvey.sources.record import MAX_NAME_LENGTH
 
 Shape = TypeVar("Shape")
 USUAL_RATE_WINDOW = timedelta(minutes=5)
-MAX_NAME_LENGTH = 100
 
 
 class RefusedError(InputError):
     def __init__(self, status: int) -> None:
-        withdrawn = "The server no longer lets us read your account. Connect it again."
-        other = f"The server refused our request (error {status}). Is it a Mastodon server?"
-        super().__init__(withdrawn if status in (401, 403, 422) else other)
+        withdrawn = phrase("The server no longer lets us read your account. Connect it again.")
+        other = phrase("The server refused our request (error %(code)d). Is it a Mastodon server?")
+        super().__init__(withdrawn if status in (401, 403, 422) else other, code=status)
         self.status = status
 
 
@@ -93,26 +90,19 @@ class Context(BaseModel):
     descendants: list[Status]
 
 
-@contextmanager
-def contacting(server: str) -> Iterator[None]:
-    try:
-        yield
-    except requests.RequestException:
-        host = origin_of(server).partition("://")[2]
-        raise PassingFaultError(f"We could not reach {host}.") from None
-
-
 def parse(response: requests.Response, shape: type[Shape]) -> Shape:
     if response.status_code == 429:
         raise RateLimitError(_reset_time(response))
     if response.status_code >= 500:
-        raise PassingFaultError(f"The server has a problem (error {response.status_code}).")
+        raise PassingFaultError(
+            phrase("The server has a problem (error %(code)d)."), code=response.status_code
+        )
     if response.status_code >= 400:
         raise RefusedError(response.status_code)
     try:
         parsed: Shape = _adapter(shape).validate_json(response.content)  # type: ignore[arg-type]
     except ValidationError:
-        raise InputError("The server did not answer as a Mastodon server does.") from None
+        raise InputError(phrase("The server did not answer as a Mastodon server does.")) from None
     return parsed
 
 

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import os
 import re
 from contextlib import suppress
 
@@ -11,9 +10,10 @@ from oauthlib.oauth2 import InvalidClientError, OAuth2Error
 from pydantic import BaseModel
 from requests_oauthlib import OAuth2Session
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, phrase
 from trustsurvey.sources.guarded_http import ForbiddenServerError, ServerGuard, origin_of
-from trustsurvey.sources.mastodon.api import Profile, contacting, parse
+from trustsurvey.sources.mastodon.api import Profile, parse
+from trustsurvey.sources.reading import contacting
 
 SCOPES = ("read:accounts", "read:statuses", "read:notifications")
 MUTUALS_SCOPE = "read:follows"
@@ -46,7 +46,9 @@ def server_origin(typed: str, guard: ServerGuard) -> str:
     """
     host = re.sub(r"^https?://", "", typed.strip().lower()).partition("/")[0].rpartition("@")[2]
     if not re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?|([\w-]+|\[[\da-f:]+\]):\d+", host):
-        raise ForbiddenServerError("Enter the name of your server, such as mastodon.social.")
+        raise ForbiddenServerError(
+            phrase("Enter the name of your server, such as mastodon.social.")
+        )
     plain = origin_of(f"http://{host}")
     return plain if plain in guard.exceptions else origin_of(f"https://{host}")
 
@@ -89,9 +91,11 @@ def fetch_token(app: App, code: str, verifier: str, guard: ServerGuard) -> str:
                 include_client_id=True,
             )
         except InvalidClientError:
-            raise UnknownAppError("The sign-in did not go through. Please try again.") from None
+            raise UnknownAppError(
+                phrase("The sign-in did not go through. Please try again.")
+            ) from None
         except (OAuth2Error, ValueError, TypeError, AttributeError):
-            raise InputError("The server did not complete the sign-in. Please try again.") from None
+            raise InputError(phrase("The sign-in did not go through. Please try again.")) from None
     return str(token["access_token"])
 
 
@@ -109,10 +113,6 @@ def revoke_token(app: App, token: str, guard: ServerGuard) -> None:
 def oauth_session(
     app: App, guard: ServerGuard, *, token: str | None = None, scopes: list[str] | None = None
 ) -> OAuth2Session:
-    if app.server.startswith("http://") and app.server in guard.exceptions:
-        # oauthlib has only this process-wide switch. The guard still insists on https elsewhere.
-        os.environ["OAUTHLIB_INSECURE_TRANSPORT"] = "1"
-    bearer = {"access_token": token, "token_type": "Bearer"} if token else None
-    return guard.protect(
-        OAuth2Session(app.client_id, redirect_uri=app.redirect_uri, scope=scopes, token=bearer)
+    return guard.oauth_session(
+        app.server, token, client_id=app.client_id, redirect_uri=app.redirect_uri, scope=scopes
     )

@@ -21,12 +21,11 @@ from trustsurvey.sources.mastodon.api import (
     RefusedError,
     Relationship,
     Status,
-    contacting,
     parse,
 )
 from trustsurvey.sources.mastodon.oauth import App, oauth_session, revoke_token
 from trustsurvey.sources.mastodon.tally import Tally
-from trustsurvey.sources.reading import Reading
+from trustsurvey.sources.reading import LEFT_THE_SERVER, TOO_MANY_PAGES, Reading, contacting
 from trustsurvey.sources.record import FriendRecord
 
 Item = TypeVar("Item", bound=Entity)
@@ -36,15 +35,14 @@ RELATIONSHIPS_PER_REQUEST = 40
 
 
 class Listing(NamedTuple):
-    name: str
     page_size: int
     max_pages: int
 
 
-FOLLOWS = Listing("follows", 80, 250)
-POSTS = Listing("posts", 40, 2500)
-NOTIFICATIONS = Listing("notifications", 80, 2500)
-LIKERS = Listing("favourites of one post", 80, 1000)
+FOLLOWS = Listing(80, 250)
+POSTS = Listing(40, 2500)
+NOTIFICATIONS = Listing(80, 2500)
+LIKERS = Listing(80, 1000)
 
 
 class MastodonReading(Reading):
@@ -59,6 +57,9 @@ class MastodonReading(Reading):
     next_url: str | None = None
     pages: int = 0
     seen: set[str] = Field(default_factory=set)
+
+    def identity(self) -> str:
+        return self.tally.identity()
 
     def read(self, guard: ServerGuard, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -194,10 +195,7 @@ class MastodonReading(Reading):
     ) -> list[Item]:
         """The listing's next page, without items seen before. `next_url` is None after the last."""
         if self.pages >= listing.max_pages:
-            raise InputError(
-                f"The server sent more than {listing.max_pages:,} pages of {listing.name}, "
-                "which is more than we can read."
-            )
+            raise InputError(TOO_MANY_PAGES)
         if self.next_url:
             response = self._get(http, self.next_url)
         else:
@@ -215,7 +213,7 @@ class MastodonReading(Reading):
             return fresh
         next_url = urljoin(response.url, link)
         if origin_of(next_url) != self.app.server:
-            raise InputError("The server sent us on to another server, which we do not follow.")
+            raise InputError(LEFT_THE_SERVER)
         self.next_url, self.pages = next_url, self.pages + 1
         self.seen.update(item.id for item in fresh)
         return fresh

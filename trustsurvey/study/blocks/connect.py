@@ -6,12 +6,20 @@ from pydantic import Field
 
 from trustsurvey.study.blocks.base import Block, Name, Standing
 
+Source = Literal["mastodon", "facebook", "facebook_archive", "instagram_archive"]
+
 
 class ConnectBlock(Block):
     type: Literal["connect"]
     key: Name = "connect"
-    sources: list[Literal["mastodon"]] = Field(default=["mastodon"], min_length=1)
+    sources: list[Source] = Field(default=["mastodon"], min_length=1)
     mutuals_only: bool = False
+
+    @property
+    def offered(self) -> list[str]:
+        """Facebook's API seldom names people, so its archive is always there to go on to."""
+        fallback = ["facebook_archive"] if "facebook" in self.sources else []
+        return list(dict.fromkeys([*self.sources, *fallback]))
 
     def is_done(self, step: str, standing: Standing) -> bool:
         return standing.friend_count is not None

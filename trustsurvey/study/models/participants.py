@@ -13,11 +13,14 @@ from sqlalchemy import (
     Index,
     UniqueConstraint,
     and_,
+    text,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from trustsurvey.study.models.base import Base, Dated, HoldsKey, owned_by
 from trustsurvey.study.models.studies import Study, Wave
+
+_BY_NAME = text("name_key IS NOT NULL")
 
 
 def names_a_friend() -> ForeignKeyConstraint:
@@ -114,7 +117,10 @@ class Friend(Base):
     """One entry of one participant's friend list. `person_key` is its revisable link."""
 
     __tablename__ = "friends"
-    __table_args__ = ({"sqlite_with_rowid": False},)
+    __table_args__ = (
+        Index(None, "name_key", sqlite_where=_BY_NAME, postgresql_where=_BY_NAME),
+        {"sqlite_with_rowid": False},
+    )
 
     participant_id: Mapped[int] = owned_by("participants", primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)

@@ -23,9 +23,10 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
         by_number = {friend.number: friend for friend in friends}
         return {"friends": [by_number[entry.friend_number] for entry in shown.entries]}
 
+    grades: list[Any] = list(map(str, GRADES))
     required = InputRequired(gettext("Choose a grade from 1 to 5."))
     fields = {
-        name: RadioField(sentence, [required], coerce=int, choices=[(n, str(n)) for n in GRADES])
+        name: RadioField(sentence, [required], coerce=int, choices=grades)
         for name, sentence in block.sentences.items()
     }
     return answer_page(survey, step, dict(fields), listed_friends)

@@ -1,0 +1,68 @@
+"""Counting what the Graph API names people for, and knowing what it does not."""
+
+from collections import Counter
+
+from pydantic import BaseModel, Field
+
+from trustsurvey.sources.facebook.oauth import SOURCE, address
+from trustsurvey.sources.record import MAX_NAME_LENGTH, Account, Count, FriendRecord
+from trustsurvey.trust.weights import USUAL_KINDS
+
+# Totals also count closed accounts, so a few people are never named.
+NAMED_ENOUGH = 0.9
+
+
+class Edge(BaseModel):
+    """The likes, comments or tags of one post or photo. Reading it again changes nothing."""
+
+    kind: str
+    month: str
+    total: int = 0
+    people: dict[str, tuple[str, str]] = Field(default_factory=dict)  # by item: person and month
+
+
+class Tally(BaseModel):
+    owner_id: str
+    owner_name: str
+    friends: dict[str, str] = Field(default_factory=dict)  # names by id
+    friends_total: int = 0
+    edges: dict[str, Edge] = Field(default_factory=dict)
+
+    def record(self) -> FriendRecord:
+        numbers = {friend: number for number, friend in enumerate(self.friends)}
+        totals, named, events = Counter[str](), Counter[str](), Counter[tuple[str, str, str]]()
+        for edge in self.edges.values():
+            others = [each for each in edge.people.values() if each[0] != self.owner_id]
+            named[edge.kind] += len(others)
+            totals[edge.kind] += len(others) + max(edge.total - len(edge.people), 0)
+            events.update((person, edge.kind, month) for person, month in others)
+        available = [kind for kind in USUAL_KINDS if self._is_available(kind, named, totals)]
+        counts = [
+            Count(numbers[person], kind, "in", month, amount)
+            for (person, kind, month), amount in events.items()
+            if person in numbers and kind in available
+        ]
+        return FriendRecord(
+            source=SOURCE,
+            owner=_account(self.owner_id, self.owner_name),
+            friends=[_account(*friend) for friend in self.friends.items()],
+            available=[(kind, "in") for kind in available],
+            counts=counts,
+            unmatched=sum(totals[kind] for kind in available) - int(sum(c.amount for c in counts)),
+        )
+
+    def _is_available(self, kind: str, named: Counter[str], totals: Counter[str]) -> bool:
+        if kind not in totals:
+            return False
+        if kind.endswith("_tags"):
+            # Tags come with no total. An API that hides her friends hides their tags too.
+            return bool(self.friends) and len(self.friends) >= NAMED_ENOUGH * self.friends_total
+        if totals[kind]:
+            return named[kind] >= NAMED_ENOUGH * totals[kind]
+        # An empty edge is also how Facebook withholds one, so go by the same on other content.
+        alike = [other for other in totals if other.partition("_")[2] == kind.partition("_")[2]]
+        return any(totals[other] and self._is_available(other, named, totals) for other in alike)
+
+
+def _account(user_id: str, name: str) -> Account:
+    return Account(address(user_id), name[:MAX_NAME_LENGTH] or user_id)

@@ -1,0 +1,42 @@
+"""The page that offers a study's sources."""
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+from flask_babel import lazy_gettext
+from flask_wtf import FlaskForm
+from wtforms import StringField
+from wtforms.validators import DataRequired, Length
+
+from trustsurvey.study import imports
+from trustsurvey.study.blocks import ConnectBlock
+from trustsurvey.study.survey import Step, Survey
+from trustsurvey.web.context import told
+
+
+class ServerForm(FlaskForm):  # type: ignore[misc]
+    server = StringField(
+        lazy_gettext("Your Mastodon server"),
+        [DataRequired(lazy_gettext("Enter the name of your server.")), Length(max=300)],
+        description=lazy_gettext("For example mastodon.social, or your full handle."),
+    )
+
+
+def sources_on_offer(survey: Survey) -> list[str]:
+    if survey.participant.synthetic:
+        return ["synthetic"]
+    return [source for block in survey.file.blocks_of(ConnectBlock) for source in block.offered]
+
+
+def mutuals_only(survey: Survey) -> bool:
+    return any(block.mutuals_only for block in survey.file.blocks_of(ConnectBlock))
+
+
+def choice_page(survey: Survey, step: Step, form: ServerForm | None = None) -> ResponseReturnValue:
+    page = render_template(
+        "connect/choose.html",
+        step=step,
+        sources=sources_on_offer(survey),
+        form=form or ServerForm(formdata=None),
+        failure=told(imports.failure_reason(survey.job)) if survey.job else None,
+    )
+    return page, 422 if form else 200

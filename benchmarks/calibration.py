@@ -1,6 +1,6 @@
 """The exact calibration beside a NumPy sweep and SciPy's differential evolution.
 
-python benchmarks/calibration.py [--seeds 101 102 103] [FOLDER ...]
+python -m benchmarks.calibration [--seeds 101 102 103] [FOLDER ...]
 
 A FOLDER holds an interactions.csv and a rankings.csv; its first question is used.
 """

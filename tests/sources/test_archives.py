@@ -2,6 +2,7 @@ import io
 import json
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,7 +26,7 @@ from tests.support.archives import (
 )
 from trustsurvey.errors import InputError
 from trustsurvey.sources.archives import FORMATS
-from trustsurvey.sources.archives.events import Event, merge
+from trustsurvey.sources.archives.events import EVENT, NOBODY, POST, merge
 from trustsurvey.trust.weights import USUAL_KINDS
 
 
@@ -183,14 +184,15 @@ def test_records_of_any_shape_never_crash_the_reader(records, source):
         assert all((c.kind, c.direction) in record.available for c in record.counts)
 
 
-EVENTS = st.lists(st.builds(Event, st.integers(1, 4), st.integers(0, 2), st.just("post")))
+EVENTS = st.lists(st.tuples(st.integers(1, 4), st.integers(0, 2), st.just(POST)))
 
 
 @given(EVENTS, st.data())
 def test_a_second_account_of_some_events_adds_none_even_if_it_names_nobody(events, data):
     repeated = [
-        event._replace(friend=None) if data.draw(st.booleans()) else event
+        (event[0], NOBODY, POST) if data.draw(st.booleans()) else event
         for event in events
         if data.draw(st.booleans())
     ]
-    assert sorted(merge(events, repeated)) == sorted(merge(repeated, events)) == sorted(events)
+    both = np.array(events, EVENT), np.array(repeated, EVENT)
+    assert sorted(merge(*both).tolist()) == sorted(merge(*both[::-1]).tolist()) == sorted(events)

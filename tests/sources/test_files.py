@@ -26,6 +26,7 @@ SAVED = {
     "pandas' row numbers": "".join(f"{n or ''},{line}\n" for n, line in enumerate(CLEAN.split())),
     "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "Excel's plain CSV on Windows": CLEAN.encode("cp1252"),
+    "R's missing numbers": CLEAN.replace("1,\n", "1,NA\n"),
     "a column of remarks": CLEAN.replace("calls", "calls,Remarks").replace("0.5", "0.5,see 3"),
     "decomposed accents": CLEAN.replace("ë", "e\u0308"),
 }
@@ -171,7 +172,7 @@ def test_events_are_summed_and_keep_their_month(write):
     table = read_interactions(
         write(
             "ego,alter,kind,time\na,b,Call,2026-01-05\na,c,Post Likes,2026-01-06\n"
-            "a,b,call,2026-01-31T23:00:00-05:00\na,b,call,2026-01-09\na,d,,\n"
+            "a,b,call,2026-01-31T23:00:00-05:00\na,b,call.,2026-01-09\na,d,,\n"
         )
     )
     assert table.kinds == ("post_likes", "call")

@@ -9,7 +9,7 @@ from trustsurvey.errors import InputError
 from trustsurvey.sources.csv_output import FORMULA
 from trustsurvey.sources.interaction_table import InteractionTable
 from trustsurvey.sources.record import DIRECTIONS
-from trustsurvey.sources.table import LINE, MAX_COLUMNS, NAME_PATTERN, Table, read_table
+from trustsurvey.sources.table import LINE, MAX_COLUMNS, NAME_PATTERN, Table, read_table, tidy_name
 from trustsurvey.sources.times import read_times
 from trustsurvey.trust.weights import USUAL_KINDS
 
@@ -66,6 +66,7 @@ def read_rankings(path: Path) -> pl.DataFrame:
         if column in table.columns:
             table.require(column)
     ranks = table.numbers("rank")
+    table.refuse(ranks.is_null(), "the rank is missing.")
     table.refuse(
         (ranks < 1) | (ranks > 1e6),
         "the rank is {cell}. Ranks run from 1, the best, to at most 1,000,000.",
@@ -76,7 +77,9 @@ def read_rankings(path: Path) -> pl.DataFrame:
         LINE,
         _ids("ego"),
         _ids("alter"),
-        question=question.first().over(question.str.to_lowercase()),
+        question=question.first().over(
+            question.str.normalize("NFKC").str.strip_chars_end(".").str.to_lowercase()
+        ),
         rank=ranks,
         wave=_optional(table, "wave"),
     )
@@ -110,7 +113,8 @@ def _sum_events(table: Table, friends: pl.DataFrame, others: list[str]) -> Inter
             f"{table.path}: a table with a column 'kind' has one event a row, and may also have "
             f"time, count, direction, name and notes. Remove or rename the column {unknown[0]!r}."
         )
-    kind = table.rows["kind"].str.to_lowercase().str.replace_all(r"[\s-]+", "_")
+    kind = table.rows["kind"]
+    kind = kind.replace({name: tidy_name(name) for name in kind.drop_nulls().unique()})
     table.refuse(
         ~kind.str.contains(f"^{NAME_PATTERN}$")
         | kind.is_in([*_NOT_KINDS, "kind", "rank", *_TIMES]),
@@ -150,8 +154,9 @@ def _counts(table: Table, kind: str, direction: pl.Expr) -> pl.Series:
     counts = _amounts(table, kind)
     if counts.has_nulls():
         empty = pl.col(kind).is_null()
+        in_part = empty & ~empty.all().over("ego", direction)
         table.refuse(
-            empty & ~empty.all().over("ego", direction),
+            table.rows.with_columns(counts).select(in_part).to_series(),
             "{kind} is empty here, but filled in other rows of ego {ego!r}. Write 0 for no "
             "interactions; leave it empty in all of an ego's rows if it was not available.",
             kind=pl.lit(kind),

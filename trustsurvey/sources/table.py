@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,8 @@ MAX_COLUMNS = 200
 MAX_TITLE_LINES = 50
 SEPARATORS = ",;\t|"
 LINE = "#line"
+# How R and pandas write a number that is missing.
+_MISSING = ["NA", "NaN", "nan", "N/A", "n/a"]
 NAME_PATTERN = r"[^\W\d_][^=,{}]{0,63}"
 
 
@@ -42,7 +45,7 @@ class Table:
 
     def numbers(self, column: str) -> pl.Series:
         """A column as finite numbers, with a decimal point or comma. Empty cells stay null."""
-        cells = self.rows[column]
+        cells = self.rows[column].replace(_MISSING, None)
         about: dict[str, Any] = {"column": pl.lit(column), "cell": cells}
         numbers = cells.cast(pl.Int64, strict=False).cast(pl.Float64)
         if numbers.null_count() == cells.null_count():
@@ -85,7 +88,7 @@ def tidy_name(name: str) -> str:
     >>> tidy_name(" Post Likes ")
     'post_likes'
     """
-    return re.sub(r"[\s-]+", "_", name.strip().lower())
+    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", name).strip().rstrip(".:").lower())
 
 
 def read_table(

@@ -6,7 +6,6 @@ from sqlalchemy.orm import Session
 from trustsurvey.sources.guarded_http import ServerGuard
 from trustsurvey.sources.mastodon.oauth import App, register_app
 from trustsurvey.sources.reading import Reading
-from trustsurvey.sources.synthetic.population import Population
 from trustsurvey.study import imports
 from trustsurvey.study.database import lock, purge_deleted
 from trustsurvey.study.installation import Installation
@@ -78,6 +77,8 @@ def signed_in(
 
 def connect_synthetic(session: Session, participant: Participant) -> None:
     """Stage the friends of the population's next person, some of whom already take part."""
+    from trustsurvey.sources.synthetic.population import Population
+
     world = session.scalars(
         update(SyntheticPopulation)
         .filter_by(study_id=participant.study_id)

@@ -4,14 +4,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from importlib import resources
 from typing import Any
 
 import polars as pl
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import (
     URL,
     Connection,
@@ -31,7 +26,6 @@ from trustsurvey.study.settings import Settings
 
 DATABASE_FILE = "trustsurvey.sqlite"
 BUSY_SECONDS = 60
-MIGRATION_LOCK = 802  # any number that is ours
 
 
 def database_url(settings: Settings) -> str | URL:
@@ -65,27 +59,6 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # The driver opens a transaction at the first write, which acts like READ COMMITTED.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
-
-
-def migrate(engine: Engine) -> None:
-    """Bring the schema up to date, in one transaction, one process at a time."""
-    config = Config()
-    location = str(resources.files("trustsurvey.migrations"))
-    config.set_main_option("script_location", location.replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
-    with engine.connect() as connection:
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current == scripts.get_current_head():
-            return
-        if current and current not in {script.revision for script in scripts.walk_revisions()}:
-            raise InputError("The database was written by a later trustsurvey. Upgrade this one.")
-        if engine.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.execute(text("SELECT pg_advisory_xact_lock(:id)"), {"id": MIGRATION_LOCK})
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-        connection.commit()
 
 
 def lock(session: Session, row: Participant | Study | Wave) -> bool:

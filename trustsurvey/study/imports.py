@@ -9,7 +9,7 @@ import json
 import logging
 from datetime import datetime, timedelta
 
-from pydantic import TypeAdapter
+import msgspec
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
@@ -36,7 +36,6 @@ _HERS = (
     .filter_by(participant_id=bindparam("participant"))
     .execution_options(populate_existing=True)
 )
-_RECORD = TypeAdapter(FriendRecord)
 _OUR_FAULT = InputError(phrase("Something went wrong on our side."))
 log = logging.getLogger(__name__)
 
@@ -49,7 +48,9 @@ def start_reading(
     session: Session, participant: Participant, source: str, reading: Reading
 ) -> Import | None:
     """Begin an import, for the caller to enqueue. None if she has one that has not failed."""
-    job = _new_import(session, participant, source, ImportState.READING, reading.model_dump_json())
+    job = _new_import(
+        session, participant, source, ImportState.READING, reading.model_dump_json().encode()
+    )
     if job:
         job.due_at = now()
     return job
@@ -57,12 +58,12 @@ def start_reading(
 
 def stage(session: Session, participant: Participant, record: FriendRecord) -> Import | None:
     """Hold a record for her review. None if she has an import that has not failed."""
-    content = _RECORD.dump_json(record).decode()
+    content = msgspec.msgpack.encode(record)
     return _new_import(session, participant, record.source, ImportState.STAGED, content)
 
 
 def staged_record(job: Import) -> FriendRecord:
-    return _RECORD.validate_json(_content(job))
+    return msgspec.msgpack.decode(_content(job), type=FriendRecord)
 
 
 def failure_reason(job: Import) -> InputError:
@@ -149,7 +150,7 @@ def _read(
     try:
         # The token is revoked in a turn of its own, when all that was read is safely stored.
         if reading.finished:
-            return ImportState.STAGED, _RECORD.dump_json(reading.record()), None, 0
+            return ImportState.STAGED, msgspec.msgpack.encode(reading.record()), None, 0
         if now() - job.created_at > GIVE_UP_AFTER:
             raise InputError(phrase("Reading your account took too long."))
         reading.read(installation.guard, TURN_SECONDS)
@@ -174,14 +175,14 @@ def _as_reason(error: InputError) -> bytes:
 
 
 def _new_import(
-    session: Session, participant: Participant, source: str, state: ImportState, content: str
+    session: Session, participant: Participant, source: str, state: ImportState, content: bytes
 ) -> Import | None:
     lock(session, participant)
     if earlier := find_import(session, participant):
         if earlier.state != ImportState.FAILED:
             return None
         session.execute(delete(Import).filter_by(id=earlier.id))
-    sealed = participant.key.seal(content.encode())
+    sealed = participant.key.seal(content)
     job = Import(participant=participant, source=source, state=state, sealed_content=sealed)
     session.add(job)
     session.flush()

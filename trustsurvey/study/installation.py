@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.guarded_http import ServerGuard
-from trustsurvey.study.database import DATABASE_FILE, connect, database_url, migrate
+from trustsurvey.study.database import DATABASE_FILE, connect, database_url
 from trustsurvey.study.keys import Key, create_key_file, read_key_file
+from trustsurvey.study.migrating import migrate
 from trustsurvey.study.models import Study
 from trustsurvey.study.settings import Settings, load_settings
 

@@ -10,12 +10,24 @@ from datetime import UTC, datetime
 from itertools import chain, islice
 
 from trustsurvey.errors import phrase
-from trustsurvey.sources.archives.events import MAX_FRIENDS, UNKNOWN, Event, Tally, gather
+from trustsurvey.sources.archives.events import (
+    MAX_FRIENDS,
+    NOBODY,
+    PHOTO,
+    POST,
+    UNKNOWN,
+    Event,
+    Tally,
+    gather,
+)
 from trustsurvey.sources.archives.members import Archive, Format, Part, Record
 from trustsurvey.sources.archives.shapes import (
     NAME_LABELS,
+    Labelled,
+    field,
     labelled,
     owner_among,
+    text,
     texts,
     time_of,
     under,
@@ -25,10 +37,10 @@ from trustsurvey.sources.record import MAX_NAME_LENGTH, Account, FriendRecord
 
 SOURCE = "facebook_archive"
 _MENTION = r"@\[[0-9]+:[0-9]+:([^\]]{1,200})\]"
-_PHOTO_URL = r"/photo(?:\.php|s?/|\?)"
-_POST_URL = r"comment_id=|/posts/|/permalink|/story\.php|/reel/|/videos/"
+_PHOTO_URL = re.compile(r"/photo(?:\.php|s?/|\?)")
+_POST_URL = re.compile(r"comment_id=|/posts/|/permalink|/story\.php|/reel/|/videos/")
 _VIDEO_FILE = r"\.(?:mp4|mov|webm|m4v|3gp)$"
-_URL_PIECES = dict.fromkeys(("url", "href"), f"{_PHOTO_URL}|{_POST_URL}")
+_URL_PIECES = {"url": f"{_PHOTO_URL.pattern}|{_POST_URL.pattern}"}
 
 PARTS = {
     "friends": Part(
@@ -69,16 +81,11 @@ def count(archive: Archive, _mutuals_only: bool) -> FriendRecord:
     people = _People(own_name, friends)
     tally = Tally(SOURCE, Account(None, own_name), friends)
     likes = gather(archive.members("reactions"), people.target, overlap=True)
-    tally.add(likes, "likes", "out", "post", "photo")
-    tally.add(
-        gather(archive.members("comments"), people.target), "comments", "out", "post", "photo"
-    )
-    tally.add(gather(archive.members("posts"), people.tagged), "tags", "out", "post", "photo")
-    # Most exports have nothing here, which says nothing about what her friends did.
-    tally.add(
-        gather(archive.members("albums"), people.commenters) or None, "comments", "in", "photo"
-    )
-    tally.add(gather(archive.members("tagged"), people.tagger) or None, "tags", "in", "photo")
+    tally.add(likes, "likes", "out", POST, PHOTO)
+    tally.add(gather(archive.members("comments"), people.target), "comments", "out", POST, PHOTO)
+    tally.add(gather(archive.members("posts"), people.tagged), "tags", "out", POST, PHOTO)
+    tally.add(gather(archive.members("albums"), people.commenters), "comments", "in", PHOTO)
+    tally.add(gather(archive.members("tagged"), people.tagger), "tags", "in", PHOTO)
     return tally.record()
 
 
@@ -88,51 +95,49 @@ class _People:
     def __init__(self, own_name: str, friends: list[Account]) -> None:
         self._own_name = own_name
         self._numbers = {
-            friend.name: None if friend.has_namesake else number
+            friend.name: NOBODY if friend.has_namesake else number
             for number, friend in enumerate(friends)
         }
         self._titles = Titles(own_name, self._numbers)
 
     def target(self, record: Record) -> list[Event]:
-        title, name, subject = record.get("title"), "", UNKNOWN
-        if type(title) is str:
-            name, subject = self._titles.read(title)
-        if "label_values" in record:
+        name, subject = self._titles.read(text(field(record, "title")))
+        if not name or subject == UNKNOWN:
             values = labelled(record)
             name = name or owner_among(values, NAME_LABELS, self._numbers)
-            if subject == UNKNOWN:
-                subject = _subject_of(" ".join(v.value for v in values if v.label == "url"))
-        return [Event(time_of(record), self._numbers.get(name), subject)]
+            subject = _subject_in(values) if subject == UNKNOWN else subject
+        return [(time_of(record), self._numbers.get(name, NOBODY), subject)]
 
     def tagged(self, post: Record) -> Iterator[Event]:
         files = texts(post, "attachments", "data", "media", "uri")
         is_photo = any(not re.search(_VIDEO_FILE, file, re.IGNORECASE) for file in files)
         mentions = re.findall(_MENTION, " ".join(texts(post, "data", "post")))
         names = [*texts(post, "tags"), *texts(post, "tags", "name"), *mentions]
-        for friend in set(map(self._numbers.get, names)):
-            yield Event(time_of(post), friend, "photo" if is_photo else "post")
+        for friend in {self._numbers.get(name, NOBODY) for name in names}:
+            yield time_of(post), friend, PHOTO if is_photo else POST
 
     def commenters(self, photo: Record) -> Iterator[Event]:
         for comment in under(photo, "comments"):
             for name in texts(comment, "author"):
                 # Her own comments are not those of a friend who shares her name.
-                friend = None if name == self._own_name else self._numbers.get(name)
-                yield Event(time_of(comment), friend, "photo")
+                friend = NOBODY if name == self._own_name else self._numbers.get(name, NOBODY)
+                yield time_of(comment), friend, PHOTO
 
     def tagger(self, record: Record) -> list[Event]:
         name = owner_among(labelled(record), NAME_LABELS, self._numbers)
-        return [Event(time_of(record), self._numbers.get(name), "photo")]
+        return [(time_of(record), self._numbers.get(name, NOBODY), PHOTO)]
 
 
-def _subject_of(url: str) -> str:
-    """A comment on a photo is still a comment, and so a post."""
-    return (
-        "post" if re.search(_POST_URL, url) else "photo" if re.search(_PHOTO_URL, url) else UNKNOWN
-    )
+def _subject_in(values: list[Labelled]) -> int:
+    """By the link. A comment on a photo is still a comment, and so a post."""
+    for _, label, url in values:
+        if label == "url":
+            return POST if _POST_URL.search(url) else PHOTO if _PHOTO_URL.search(url) else UNKNOWN
+    return UNKNOWN
 
 
 def _friends(archive: Archive) -> list[Account]:
-    entries = Counter[tuple[str, int | None]]()
+    entries = Counter[tuple[str, int]]()
     for member in archive.members("friends"):
         records = islice(member.records, MAX_FRIENDS + 1)
         entries |= Counter((name, time_of(each)) for each in records if (name := _name_in(each)))
@@ -148,7 +153,7 @@ def _name_in(friend: Record) -> str:
     return names[0][:MAX_NAME_LENGTH]
 
 
-def _day(time: int | None) -> str:
+def _day(time: int) -> str:
     """When they became friends is all that tells namesakes apart."""
     return datetime.fromtimestamp(time, UTC).date().isoformat() if time else ""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from trustsurvey.errors import InputError, phrase
-from trustsurvey.sources.archives.events import MAX_FRIENDS, Event, Tally, gather
+from trustsurvey.sources.archives.events import MAX_FRIENDS, NOBODY, PHOTO, Event, Tally, gather
 from trustsurvey.sources.archives.members import NO_FRIENDS, Archive, Format, Part, Record
 from trustsurvey.sources.archives.shapes import (
     USERNAME_LABELS,
@@ -70,18 +70,18 @@ def count(archive: Archive, mutuals_only: bool) -> FriendRecord:
         name = owner_among(labelled(record), _OWNER_LABELS, numbers) or "".join(
             texts(record, "title")
         )
-        return [Event(time_of(record), numbers.get(name.lower()), "photo")]
+        return [(time_of(record), numbers.get(name.lower(), NOBODY), PHOTO)]
 
     def tagged(post: Record) -> Iterator[Event]:
         captions = [*texts(post, "title"), *texts(post, "media", "title")]
-        captions += [each.value for each in labelled(post)]
+        captions += [value for _, _, value in labelled(post)]
         for mention in set(re.findall(_MENTION, " ".join(captions).lower())):
-            yield Event(time_of(post), numbers.get(mention[1:]), "photo")
+            yield time_of(post), numbers.get(mention[1:], NOBODY), PHOTO
 
     tally = Tally(SOURCE, _account(own_name), list(map(_account, numbers)))
-    tally.add(gather(archive.members("likes"), target), "likes", "out", "photo")
-    tally.add(gather(archive.members("comments"), target), "comments", "out", "photo")
-    tally.add(gather(archive.members("posts"), tagged), "tags", "out", "photo")
+    tally.add(gather(archive.members("likes"), target), "likes", "out", PHOTO)
+    tally.add(gather(archive.members("comments"), target), "comments", "out", PHOTO)
+    tally.add(gather(archive.members("posts"), tagged), "tags", "out", PHOTO)
     return tally.record()
 
 
@@ -91,7 +91,7 @@ def _accounts(archive: Archive, part: str) -> set[str]:
 
 def _account_in(record: Record) -> str:
     values = labelled(record)
-    links = [*texts(record, "string_list_data", "href"), *(each.value for each in values)]
+    links = [*texts(record, "string_list_data", "href"), *(value for _, _, value in values)]
     candidates = [
         *texts(record, "string_list_data", "value"),
         *texts(record, "title"),

@@ -3,7 +3,6 @@
 import io
 import re
 import shutil
-import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
@@ -38,6 +37,8 @@ NO_FRIENDS = phrase(
     "Your list of friends is not in there. Choose all parts of the export at once, and check that "
     "you requested the categories listed on this page."
 )
+
+_NO_FILE = (b"[object Object]", b"")
 
 Record = dict[str, Any]
 # Lists that lie within a record. Any other list in a file's top object holds the records.
@@ -104,10 +105,9 @@ class Archive:
     def members(self, part: str) -> Iterator[Member]:
         for opened, entry in self._found.get(part, []):
             name = re.split(r"[/\\]", entry.filename)[-1].lower()
-            content = _unpack(opened, entry, name)
             # Facebook has been seen to write this in place of a file.
-            if content[:100].strip() not in (b"[object Object]", b""):
-                yield Member(name, _records(content, name))
+            if entry.file_size > 100 or _unpack(opened, entry, name).strip() not in _NO_FILE:
+                yield Member(name, _records(opened, entry, name))
 
     def records(self, part: str) -> Iterator[Record]:
         return (record for member in self.members(part) for record in member.records)
@@ -161,15 +161,16 @@ def _unpack(opened: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bytes
     return content.getvalue().removeprefix(b"\xef\xbb\xbf")
 
 
-def _records(content: bytes, name: str) -> Iterator[Record]:
+def _records(opened: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Iterator[Record]:
     """One at a time, since a whole file's would take ten times its size in memory."""
+    content = _unpack(opened, entry, name)
     if content.count(b",") > MAX_VALUES:
         raise InputError(TOO_LARGE)
     try:
         for raw in _raw_records(content):
             if len(raw) > MAX_RECORD_BYTES:
                 raise InputError(TOO_LARGE)
-            if isinstance(record := _tidy(msgspec.json.decode(raw), MAX_DEPTH), dict):
+            if isinstance(record := msgspec.json.decode(raw), dict):
                 yield record
     except RecursionError:
         raise InputError(TOO_DEEP, name=name[:100]) from None
@@ -186,31 +187,3 @@ def _raw_records(content: bytes) -> list[msgspec.Raw]:
         if key.lower() not in _WITHIN_A_RECORD and memoryview(raw)[0] == ord("["):
             return msgspec.json.decode(raw, type=list[msgspec.Raw])
     return [msgspec.Raw(content)]
-
-
-def _tidy(value: Any, depth_left: int) -> Any:
-    """With texts repaired, and keys in lower case."""
-    if depth_left == 0:
-        raise RecursionError
-    if type(value) is dict:
-        return {
-            repair(key).lower(): repair(each) if type(each) is str else _tidy(each, depth_left - 1)
-            for key, each in value.items()
-        }
-    if type(value) is list:
-        return [_tidy(each, depth_left - 1) for each in value]
-    return repair(value) if type(value) is str else value
-
-
-def repair(text: str) -> str:
-    """Meta writes each byte of UTF-8 as a character of its own.
-
-    >>> repair("Zo\\u00c3\\u00ab"), repair("Zoë")
-    ('Zoë', 'Zoë')
-    """
-    if text.isascii():
-        return text
-    try:
-        return unicodedata.normalize("NFC", text.encode("latin-1").decode())
-    except UnicodeError:
-        return unicodedata.normalize("NFC", text)

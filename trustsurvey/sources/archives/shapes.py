@@ -1,9 +1,11 @@
-"""Picking values out of records in which any key can be missing, or of another type."""
+"""Picking values out of records in which any key can be missing, or be of another case or type."""
 
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+import unicodedata
+from collections.abc import Collection
+from typing import Any
 
-from trustsurvey.sources.archives.members import Record
+from trustsurvey.sources.archives.events import NO_TIME
+from trustsurvey.sources.archives.members import MAX_DEPTH, Record
 
 MAX_TEXT_LENGTH = 10_000
 NAME_LABELS = ("name", "naam", "nombre")
@@ -13,80 +15,102 @@ _AUTHOR_BLOCKS = ("author", "autor", "auteur")
 _GROUP_BLOCKS = ("group", "gruppe", "groep", "grupo")
 _WRITING_LABELS = ("comment", "kommentar", "opmerking", "comentario", "message", "caption")
 
+# The title of the block that it lies in, the label, both in lower case, and the value.
+Labelled = tuple[str, str, str]
 
-class Labelled(NamedTuple):
-    block: str
-    label: str
-    value: str
+
+def field(record: Any, key: str) -> Any:
+    if type(record) is not dict:
+        return None
+    if key in record:
+        return record[key]
+    for name in record:
+        if name.lower() == key:
+            return record[name]
+    return None
+
+
+def text(value: Any) -> str:
+    """Empty unless it is a text. Meta writes each byte of UTF-8 as a character of its own.
+
+    >>> text("Zo\\u00c3\\u00ab"), text("Zoë"), text(7)
+    ('Zoë', 'Zoë', '')
+    """
+    if type(value) is not str:
+        return ""
+    if not value.isascii():
+        try:
+            value = unicodedata.normalize("NFC", value.encode("latin-1").decode())
+        except UnicodeError:
+            value = unicodedata.normalize("NFC", value)
+    return str(value[:MAX_TEXT_LENGTH].strip())
 
 
 def under(value: Any, *keys: str) -> list[Any]:
     """All values along this path of keys, through any lists on the way.
 
-    >>> under({"data": [{"a": {"b": 1}}, {"a": 2}, {"a": {"b": [3]}}]}, "data", "a", "b")
+    >>> under({"data": [{"a": {"b": 1}}, {"a": 2}, {"A": {"b": [3]}}]}, "data", "a", "b")
     [1, 3]
     """
-    found = [value]
+    found = value if type(value) is list else [value]
     for key in keys:
-        inner = [each[key] for each in found if type(each) is dict and key in each]
+        inner = [value for each in found if (value := field(each, key)) is not None]
         found = [item for each in inner for item in (each if type(each) is list else [each])]
     return found
 
 
 def texts(value: Any, *keys: str) -> list[str]:
-    return [each[:MAX_TEXT_LENGTH].strip() for each in under(value, *keys) if type(each) is str]
+    return [text(each) for each in under(value, *keys) if type(each) is str]
 
 
-def time_of(record: Record) -> int | None:
+def time_of(record: Record) -> int:
     """In Unix seconds, from wherever this shape keeps it."""
-    time = record.get("timestamp") or record.get("creation_timestamp")
+    time = field(record, "timestamp") or field(record, "creation_timestamp")
     if not time:
-        mapped = [each for data in under(record, "string_map_data") for each in _values(data)]
-        inner = [*mapped, *under(record, "string_list_data"), *under(record, "media")]
         times = [
-            *under({"in": inner}, "in", "timestamp"),
+            *under(list(_mapped(record).values()), "timestamp"),
+            *under(record, "string_list_data", "timestamp"),
             *under(record, "media", "creation_timestamp"),
+            *under(record, "label_values", "timestamp_value"),
         ]
-        time = next(filter(None, [*times, *under(record, "label_values", "timestamp_value")]), None)
-    return int(time) if isinstance(time, int | float) and 0 < time < 1e10 else None
+        time = next(filter(None, times), None)
+    return int(time) if type(time) in (int, float) and 0 < time < 1e10 else NO_TIME
 
 
 def labelled(record: Record) -> list[Labelled]:
-    """The values of `label_values` and `string_map_data`, whose labels follow her language."""
-    found = list(_flatten(record.get("label_values"), ""))
-    if isinstance(mapped := record.get("string_map_data"), dict):
-        found += [Labelled("", key, "".join(texts(mapped[key], "value"))) for key in mapped]
-    return found
+    """The values of `label_values` or `string_map_data`, whose labels follow her language."""
+    if items := field(record, "label_values"):
+        return _flatten(items, "", MAX_DEPTH)
+    mapped = _mapped(record)
+    return [("", text(key).lower(), text(field(mapped[key], "value"))) for key in mapped]
 
 
 def owner_among(values: list[Labelled], labels: Collection[str], friends: Collection[str]) -> str:
     """Whose content it was, or empty. Under unknown labels, it is the one friend named."""
-    named = [each for each in values if each.label in labels]
+    named = [(block, value) for block, label, value in values if label in labels]
     for blocks in (_OWNER_BLOCKS, _AUTHOR_BLOCKS, ("",)):
-        for each in named:
-            if each.block in blocks:
-                return each.value
+        for block, value in named:
+            if block in blocks:
+                return value
     candidates = {
-        each.value
-        for each in values
-        if each.value in friends
-        and each.block not in _GROUP_BLOCKS
-        and each.label not in _WRITING_LABELS
+        value
+        for block, label, value in values
+        if value in friends and block not in _GROUP_BLOCKS and label not in _WRITING_LABELS
     }
     return candidates.pop() if len(candidates) == 1 else ""
 
 
-def _flatten(items: Any, block: str) -> Iterator[Labelled]:
-    for item in items if type(items) is list else ():
-        if type(item) is dict:
-            if "dict" in item:
-                title = block or str(item.get("title") or item.get("label") or "").lower()
-                yield from _flatten(item["dict"], title)
-            elif "label" in item:
-                value = item.get("value") or item.get("href")
-                text = value[:MAX_TEXT_LENGTH].strip() if type(value) is str else ""
-                yield Labelled(block, str(item["label"]).lower(), text)
+def _flatten(items: Any, block: str, depth_left: int) -> list[Labelled]:
+    found = []
+    for item in items if type(items) is list and depth_left else ():
+        if (value := field(item, "value")) is not None:
+            found.append((block, text(field(item, "label")).lower(), text(value)))
+        elif inner := field(item, "dict"):
+            title = block or text(field(item, "title") or field(item, "label")).lower()
+            found += _flatten(inner, title, depth_left - 1)
+    return found
 
 
-def _values(mapping: Any) -> list[Any]:
-    return list(mapping.values()) if isinstance(mapping, dict) else []
+def _mapped(record: Record) -> Record:
+    mapped = field(record, "string_map_data")
+    return mapped if type(mapped) is dict else {}

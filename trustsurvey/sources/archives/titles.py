@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from trustsurvey.sources.archives.events import UNKNOWN
+from trustsurvey.sources.archives.events import PHOTO, POST, UNKNOWN
 
 MAX_TITLE_LENGTH = 400
 _PHOTOS = "photo|album|foto|álbum|fotoalbum"
@@ -41,10 +41,10 @@ class Titles:
     """Reads one participant's titles.
 
     >>> titles = Titles("Pat Elm", {"Ann Oak", "Ann"})
-    >>> titles.read("Pat Elm liked Ann Oak's photo."), titles.read("Pat Elm liked Jo Ann's post.")
-    (('Ann Oak', 'photo'), ('', 'post'))
-    >>> titles.read("Pat Elm aime la publication de Ann Oak.")
-    ('Ann Oak', 'other')
+    >>> titles.read("Pat Elm liked Ann Oak's photo.") == ("Ann Oak", PHOTO)
+    True
+    >>> titles.read("Pat Elm aime la publication de Ann Oak.") == ("Ann Oak", UNKNOWN)
+    True
     """
 
     def __init__(self, own_name: str, friends: Collection[str]) -> None:
@@ -52,23 +52,23 @@ class Titles:
         self._lengths: dict[str, list[int]] = {}
         for initial, length in sorted({(name[0], -len(name)) for name in friends if name}):
             self._lengths.setdefault(initial, []).append(-length)
-        self._known: dict[str, tuple[str, str]] = {}
+        self._known: dict[str, tuple[str, int]] = {}
 
-    def read(self, title: str) -> tuple[str, str]:
+    def read(self, title: str) -> tuple[str, int]:
         """The friend's name, empty if there is none, and the subject."""
         title = title[:MAX_TITLE_LENGTH]
         if title not in self._known:
             self._known[title] = self._read(title)
         return self._known[title]
 
-    def _read(self, title: str) -> tuple[str, str]:
+    def _read(self, title: str) -> tuple[str, int]:
         rest = title.replace(self._own_name, "|", 1) if self._own_name else title
         for wording in _WORDINGS:
             if found := wording.search(rest):
                 # A final s or full stop may be the name's own.
                 endings = ("", "s") if found.groupdict().get("glued") else ("", ".")
                 names = [name for end in endings if (name := found["who"] + end) in self._friends]
-                return names[0] if len(names) == 1 else "", "photo" if found["photo"] else "post"
+                return names[0] if len(names) == 1 else "", PHOTO if found["photo"] else POST
         return self._longest_name(rest), UNKNOWN
 
     def _longest_name(self, text: str) -> str:

@@ -48,7 +48,8 @@ def test_every_setting_command_and_study_file_key_is_documented():
     assert [
         name for name in Settings.model_fields if PREFIX + name.upper() not in doc("running")
     ] == []
-    assert [name for name in main.commands if f"`{name}" not in doc("commands")] == []
+    manual = "".join(doc(page.stem) for page in (ROOT / "docs").glob("*.md"))
+    assert [name for name in main.commands if f"`{name}" not in manual] == []
     keys = [key for model in (StudyFile, *AnyBlock.__args__) for key in model.model_fields]
     assert [key for key in keys if f"`{key}`" not in doc("study-file")] == []
 

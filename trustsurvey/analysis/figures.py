@@ -1,0 +1,49 @@
+"""What all figures share: their look, and how they are written."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from trustsurvey.errors import InputError
+
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#999999"]
+FORMATS = ("svg", "pdf", "png")
+
+
+@contextmanager
+def new_figure(width: float, height: float) -> Iterator[Figure]:
+    """Draw and save within this block. Sizes are in inches."""
+    with mpl.rc_context():
+        mpl.rcParams.update(
+            {
+                "axes.prop_cycle": mpl.cycler(color=COLOURS),
+                "axes.spines.right": False,
+                "axes.spines.top": False,
+                "font.size": 9,
+                "legend.frameon": False,
+                "svg.fonttype": "none",
+                "svg.hashsalt": "trustsurvey",  # the same figure gives the same file
+                "text.parse_math": False,  # labels are users' text
+            }
+        )
+        yield Figure((width, height), dpi=150, layout="constrained")
+
+
+def as_svg(figure: Figure) -> str:
+    drawing = io.StringIO()
+    figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
+    return drawing.getvalue()
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    if path.suffix[1:].lower() not in FORMATS:
+        raise InputError(f"{path}: a plot's name must end in .{', .'.join(FORMATS)}.")
+    try:
+        figure.savefig(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Evaluating algorithms on a graph of stated trust, and describing it."""

@@ -1,0 +1,1 @@
+"""Predicting ratings and recommending items, with the help of trust."""

@@ -1,0 +1,1 @@
+"""Commands on a graph of stated trust."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from trustsurvey.errors import InputError
 
@@ -21,7 +22,7 @@ def new_figure(width: float, height: float) -> Iterator[Figure]:
     with mpl.rc_context():
         mpl.rcParams.update(
             {
-                "axes.prop_cycle": mpl.cycler(color=COLOURS),
+                "axes.prop_cycle": cycler(color=COLOURS),
                 "axes.spines.right": False,
                 "axes.spines.top": False,
                 "font.size": 9,

@@ -30,6 +30,10 @@ class Table:
     columns: list[str]
     rows: pl.DataFrame
     separator: str
+    header_line: int
+
+    def header_error(self, cause: str) -> InputError:
+        return InputError(f"{self.path}, line {self.header_line}: {cause}")
 
     def refuse(
         self, wrong: pl.Expr | pl.Series, cause: str, **details: pl.Expr | pl.Series
@@ -92,14 +96,21 @@ def tidy_name(name: str) -> str:
 
 
 def read_table(
-    path: Path, required: Sequence[str], sheet: str = "", unnamed: Sequence[str] = ()
+    path: Path,
+    required: Sequence[str],
+    sheet: str = "",
+    unnamed: Sequence[str] = (),
+    *,
+    ids_suffice: bool = False,
 ) -> Table:
     """Read a table whose header is the first line with all of `required`.
 
     Of a workbook's sheets, it is the one called `sheet`, or else the only one with such a header.
     With `unnamed`, the file may be an edge list with no header, whose columns get these names.
+    It needs a number after its two ids, which shows that it has no header, unless `ids_suffice`.
     """
-    header_line, separator, names, body = _choose_sheet(path, required, sheet, unnamed)
+    fewest = max(len(required), 2 if ids_suffice else min(3, len(unnamed)))
+    header_line, separator, names, body = _choose_sheet(path, required, sheet, unnamed, fewest)
     # One more column than the header's shows rows that have too many cells.
     names = [*names, ""]
     cells = _split_cells(path, body, separator, len(names), header_line)
@@ -112,7 +123,7 @@ def read_table(
         .filter(~pl.all_horizontal(pl.exclude(LINE).is_null()))
         .rename({str(place): name for place, name in enumerate(names) if name})
     )
-    table = Table(path, [name for name in names if name], rows, separator)
+    table = Table(path, [name for name in names if name], rows, separator, header_line)
     # pandas and R write row numbers under an empty first heading.
     for place in range(1, len(names)):
         if not names[place]:
@@ -127,7 +138,7 @@ def read_table(
 
 
 def _choose_sheet(
-    path: Path, required: Sequence[str], sheet: str, unnamed: Sequence[str]
+    path: Path, required: Sequence[str], sheet: str, unnamed: Sequence[str], fewest: int
 ) -> _Layout:
     sheets = read_sheets(path)
     fitting, refusal = {}, InputError(f"{path}: there is no sheet.")
@@ -143,12 +154,15 @@ def _choose_sheet(
         )
     if fitting:
         return fitting.popitem()[1]
-    if unnamed and (edges := _edge_list(next(iter(sheets.values()), ""), required, unnamed)):
+    text = next(iter(sheets.values()), "")
+    if unnamed and (edges := _edge_list(text, required, unnamed, fewest)):
         return edges
     raise refusal
 
 
-def _edge_list(text: str, required: Sequence[str], names: Sequence[str]) -> _Layout | None:
+def _edge_list(
+    text: str, required: Sequence[str], names: Sequence[str], fewest: int
+) -> _Layout | None:
     """Two ids and then numbers, perhaps split by spaces, with # or % before comments."""
     text = re.sub(r"(?m)^[ \t]*[#%].*", "", text)
     first = text[:1_000_000].lstrip().partition("\n")[0].strip()
@@ -162,7 +176,7 @@ def _edge_list(text: str, required: Sequence[str], names: Sequence[str]) -> _Lay
         body = text[above:].partition("\n")[2]
         return _Layout(text.count("\n", 0, above) + 1, separator, cells, body)
     has_numbers = all(re.fullmatch(r'"?[_+]?[\d.,]+(e[_+]?\d+)?"?', cell) for cell in cells[2:])
-    if has_numbers and max(len(required), min(3, len(names))) <= len(cells) <= len(names):
+    if has_numbers and fewest <= len(cells) <= len(names):
         return _Layout(0, separator, list(names[: len(cells)]), text)
     return None
 

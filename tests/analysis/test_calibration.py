@@ -78,7 +78,7 @@ def test_lifelike_data_gives_brute_forces_result_however_the_work_is_shared(
             algorithm
         )
         ranks = rank_spans(scores, interactions.egos).take(picks.rows)
-        return rank_difference(ranks, picks.positions, interactions.egos[picks.rows])
+        return rank_difference(ranks, picks.positions, interactions.egos[picks.rows]).mean()
 
     best = min(itertools.product(values, repeat=kinds), key=cost)
     for threads, budget in [(1, 100_000), (4, 3)]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support import literal
 from tests.support.strategies import answers, as_interactions, as_picks, studies
 from trustsurvey.analysis.evaluation import evaluate
-from trustsurvey.analysis.measures import all_measures
+from trustsurvey.analysis.measures import measures_by_participant
 from trustsurvey.analysis.picks import find_picks
 from trustsurvey.analysis.ranks import Spans, rank_spans
 from trustsurvey.errors import InputError
@@ -27,17 +27,15 @@ from trustsurvey.trust.algorithms import Scorer
 )
 def test_the_worked_examples(ranks, expected):
     ranks, positions = np.array(ranks), np.arange(1, 6)
-    found = all_measures(Spans(ranks, ranks), Spans(positions, positions), np.zeros(5, int))
-    assert {name: found[name] for name in expected} == expected
+    found = measures_by_participant(Spans(ranks, ranks), Spans(positions, positions), np.zeros(5, int))
+    assert {name: found[name][0] for name in expected} == expected
 
 
 @given(studies(kinds=2), st.randoms(use_true_random=False), st.sampled_from(["direct", "mole"]))
 def test_every_measure_agrees_with_its_literal_definition(study, random, algorithm):
     picks, interactions = answers(random, study), as_interactions(study)
-    scores = [(algorithm, Scorer(interactions).scores(algorithm))]
-    found = evaluate(interactions, [as_picks(interactions, picks)], scores, cutoff=2)["q"][
-        algorithm
-    ]
+    questions = [as_picks(interactions, picks)]
+    found = evaluate(Scorer(interactions), questions, [algorithm], cutoff=2)["q"][algorithm]
     expected = literal.scores(study, (1, 1), algorithm)
     each = [literal.measures({f: expected[e, f] for f in study[e]}, picks[e], 2) for e in study]
     assert found == pytest.approx({name: float(np.mean([m[name] for m in each])) for name in found})

@@ -1,18 +1,21 @@
 """Scores as a table, and every measure for each question and algorithm."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
-from trustsurvey.analysis.measures import all_measures
+from trustsurvey.analysis.measures import measures_by_participant
 from trustsurvey.analysis.picks import Picks
-from trustsurvey.analysis.ranks import rank_spans
-from trustsurvey.defaults import DEFAULT_CUTOFF
+from trustsurvey.analysis.ranks import Spans, rank_spans
+from trustsurvey.defaults import DEFAULT_CUTOFF, DEFAULT_SEED
+from trustsurvey.trust.algorithms import LEARNED, Scorer
 from trustsurvey.trust.arrays import Floats
 from trustsurvey.trust.interactions import Interactions
 
 Evaluation = dict[str, dict[str, dict[str, float]]]
+# For a question and an algorithm, the ranks of the question's picks.
+RankedPicks = tuple[Picks, str, Spans]
 
 
 def score_table(interactions: Interactions, scores: Floats) -> pl.DataFrame:
@@ -30,19 +33,37 @@ def score_table(interactions: Interactions, scores: Floats) -> pl.DataFrame:
     )
 
 
+def rank_picks(
+    scorer: Scorer, questions: Sequence[Picks], algorithms: Iterable[str], seed: int = DEFAULT_SEED
+) -> Iterator[RankedPicks]:
+    """For the questions that have a listed pick. `learned` is always held out."""
+    answered, egos = [picks for picks in questions if len(picks.rows)], scorer.interactions.egos
+    for algorithm in algorithms:
+        if algorithm == LEARNED:
+            from trustsurvey.analysis.learned.features import all_features
+            from trustsurvey.analysis.learned.fitting import held_out_scores
+
+            features = all_features(scorer)
+            for picks in answered:
+                scores = held_out_scores(scorer, features, picks, seed)
+                yield picks, algorithm, rank_spans(scores, egos).take(picks.rows)
+        else:
+            ranks = rank_spans(scorer.scores(algorithm), egos)
+            yield from ((picks, algorithm, ranks.take(picks.rows)) for picks in answered)
+
+
 def evaluate(
-    interactions: Interactions,
+    scorer: Scorer,
     questions: Sequence[Picks],
-    scores: Iterable[tuple[str, Floats]],
+    algorithms: Iterable[str],
     cutoff: float = DEFAULT_CUTOFF,
+    seed: int = DEFAULT_SEED,
 ) -> Evaluation:
-    """{question: {algorithm: {measure: mean}}}, for the questions that have a listed pick."""
-    answered = [picks for picks in questions if len(picks.rows)]
-    results: Evaluation = {picks.question: {} for picks in answered}
-    for algorithm, values in scores:
-        ranks = rank_spans(values, interactions.egos)
-        for picks in answered:
-            results[picks.question][algorithm] = all_measures(
-                ranks.take(picks.rows), picks.positions, interactions.egos[picks.rows], cutoff
-            )
+    """{question: {algorithm: {measure: mean over participants}}}."""
+    results: Evaluation = {}
+    for picks, algorithm, ranks in rank_picks(scorer, questions, algorithms, seed):
+        egos = scorer.interactions.egos[picks.rows]
+        measures = measures_by_participant(ranks, picks.positions, egos, cutoff)
+        means = {name: float(values.mean()) for name, values in measures.items()}
+        results.setdefault(picks.question, {})[algorithm] = means
     return results

@@ -1,64 +1,67 @@
 """How far an algorithm's ranks are from a participant's answer.
 
 Each function takes, for every pick, the algorithm's span of ranks, the pick's own span of
-positions, and the participant who made it. It returns the mean over participants.
+positions, and the participant who made it. It returns a value for each participant, in the order
+of their numbers.
 """
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from trustsurvey.analysis.ranks import Spans
 from trustsurvey.defaults import DEFAULT_CUTOFF
 from trustsurvey.trust.arrays import Floats, Ints
 
 
-def rank_difference(ranks: Spans, positions: Spans, egos: Ints) -> float:
+def rank_difference(ranks: Spans, positions: Spans, egos: Ints) -> Floats:
     """Σ distance from the algorithm's rank to the pick's position.
 
     >>> ranks, positions = np.array([53, 8, 1, 15, 3]), np.arange(1, 6)
     >>> rank_difference(Spans(ranks, ranks), Spans(positions, positions), np.zeros(5, int))
-    73.0
+    array([73.])
     """
-    return _per_participant(_distances(ranks, positions).sum(), egos)
+    return _sums(_distances(ranks, positions), egos)
 
 
 def rank_difference_filtered(
     ranks: Spans, positions: Spans, egos: Ints, cutoff: float = DEFAULT_CUTOFF
-) -> float:
+) -> Floats:
     """`rank_difference` without the big misses. It flatters an algorithm that misses widely."""
     distances = _distances(ranks, positions)
-    return _per_participant(distances[distances <= cutoff].sum(), egos)
+    return _sums(distances * (distances <= cutoff), egos)
 
 
-def big_misses(ranks: Spans, positions: Spans, egos: Ints, cutoff: float = DEFAULT_CUTOFF) -> float:
+def big_misses(
+    ranks: Spans, positions: Spans, egos: Ints, cutoff: float = DEFAULT_CUTOFF
+) -> Floats:
     """Picks that are off by more than `cutoff`."""
-    return _per_participant((_distances(ranks, positions) > cutoff).sum(), egos)
+    return _sums(_distances(ranks, positions) > cutoff, egos)
 
 
-def kendall_distance(ranks: Spans, positions: Spans, egos: Ints) -> float:
+def kendall_distance(ranks: Spans, positions: Spans, egos: Ints) -> Floats:
     """Pairs of picks that the algorithm orders the other way; its ties count ½."""
     picks = pl.DataFrame({"ego": egos, "rank": ranks.first, "position": positions.first})
-    pairs = picks.join(picks, on="ego", suffix="_later").filter(
-        pl.col("position") < pl.col("position_later")
-    )
+    pairs = picks.with_row_index("pick").join(picks, on="ego", suffix="_later")
+    pairs = pairs.filter(pl.col("position") < pl.col("position_later"))
     signs = np.sign((pairs["rank"] - pairs["rank_later"]).to_numpy())
-    return _per_participant((signs + 1).sum() / 2, egos)
+    return _sums(np.bincount(pairs["pick"].to_numpy(), (signs + 1) / 2, len(egos)), egos)
 
 
-def match_count(ranks: Spans, positions: Spans, egos: Ints) -> float:
+def match_count(ranks: Spans, positions: Spans, egos: Ints) -> Floats:
     """Picks among the algorithm's top k, for k picks; under ties, the expected number."""
     top = Spans(np.ones_like(egos), np.bincount(egos)[egos])
-    return _per_participant(_chance_within(ranks, top).sum(), egos)
+    return _sums(_chance_within(ranks, top), egos)
 
 
-def exact_count(ranks: Spans, positions: Spans, egos: Ints) -> float:
+def exact_count(ranks: Spans, positions: Spans, egos: Ints) -> Floats:
     """Picks ranked at their position; under ties, the expected number."""
-    return _per_participant(_chance_within(ranks, positions).sum(), egos)
+    return _sums(_chance_within(ranks, positions), egos)
 
 
-def all_measures(
+def measures_by_participant(
     ranks: Spans, positions: Spans, egos: Ints, cutoff: float = DEFAULT_CUTOFF
-) -> dict[str, float]:
+) -> dict[str, Floats]:
     return {
         "rank_difference": rank_difference(ranks, positions, egos),
         "rank_difference_filtered": rank_difference_filtered(ranks, positions, egos, cutoff),
@@ -80,5 +83,5 @@ def _chance_within(ranks: Spans, target: Spans) -> Floats:
     return chances
 
 
-def _per_participant(total: float, egos: Ints) -> float:
-    return float(total) / len(np.unique(egos))
+def _sums(by_pick: ArrayLike, egos: Ints) -> Floats:
+    return np.asarray(np.bincount(np.unique(egos, return_inverse=True)[1], by_pick), float)

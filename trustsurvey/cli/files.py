@@ -94,8 +94,7 @@ def evaluate(
     rankings = table.rankings_for(read_rankings(rankings_file), direction)
     questions = find_picks(interactions, rankings, question, wave)
     scorer = Scorer(interactions, weights, depth=depth, own_share=own_share)
-    scores = ((name, scorer.scores(name)) for name in algorithms or ALGORITHMS)
-    results = evaluation.evaluate(interactions, questions, scores, cutoff)
+    results = evaluation.evaluate(scorer, questions, algorithms or ALGORITHMS, cutoff)
     for picks in questions:
         report_left_out(picks)
     if as_json:

@@ -55,9 +55,14 @@ ALGORITHMS = {
 }
 
 
+# It needs rankings or a fitted model, and so lives in `analysis`.
+LEARNED = "learned"
+
+
 def find_algorithm(name: str) -> Algorithm:
     if name not in ALGORITHMS:
-        raise InputError(f"There is no algorithm {name!r}. Choose from: {', '.join(ALGORITHMS)}.")
+        known = ", ".join([*ALGORITHMS, LEARNED])
+        raise InputError(f"There is no algorithm {name!r}. Choose from: {known}.")
     return ALGORITHMS[name]
 
 
@@ -80,66 +85,67 @@ class Scorer:
         interactions: Interactions,
         weights: Mapping[str, float] | None = None,
         *,
-        rows: Ints | None = None,
+        rows: Ints | slice = slice(None),
         depth: int = DEFAULT_DEPTH,
         own_share: float = DEFAULT_OWN_SHARE,
         min_raters: int = 1,
     ) -> None:
         if not 0 <= own_share <= 1:
             raise InputError(f"The own share is {own_share}. It must be from 0 to 1.")
-        self._interactions = interactions
-        self._weights = np.array(list(complete_weights(interactions.kinds, weights).values()))
-        self._rows = slice(None) if rows is None else rows
-        self._pairs = interactions.egos[self._rows], interactions.alters[self._rows]
-        self._depth, self._own_share, self._min_raters = depth, own_share, min_raters
+        self.interactions = interactions
+        self.weights = complete_weights(interactions.kinds, weights)
+        self.rows = rows
+        self.pairs = interactions.egos[self.rows], interactions.alters[self.rows]
+        self.depth, self._own_share, self.min_raters = depth, own_share, min_raters
         self._inferred: dict[Inference, Floats] = {}
 
     def scores(self, name: str) -> Floats:
         """A score for each row; NaN where the algorithm gives none."""
         algorithm = find_algorithm(name)
         if algorithm.inference is None:
-            return self._edge_weights[name][self._rows]
+            return self.edge_weights[name][self.rows]
         inferred = self._infer(algorithm.inference)
         if algorithm.own is None:
             return inferred
-        own = np.nan_to_num(self._edge_weights[algorithm.own][self._rows])
+        own = np.nan_to_num(self.edge_weights[algorithm.own][self.rows])
         mixed = self._own_share * own + (1 - self._own_share) * inferred
         return np.where(np.isnan(inferred), own, mixed)
 
     def is_inferred(self, name: str) -> Bools:
         """Whether other people's edges went into each row's score."""
         if find_algorithm(name).inference is None:
-            return np.zeros(len(self._pairs[0]), dtype=bool)
+            return np.zeros(len(self.pairs[0]), dtype=bool)
         return self._has_enough_raters
 
     @cached_property
-    def _edge_weights(self) -> dict[str, Floats]:
-        counts, egos = self._interactions.counts, self._interactions.egos
-        direct_scores = direct(counts, self._weights)
+    def edge_weights(self) -> dict[str, Floats]:
+        counts, egos = self.interactions.counts, self.interactions.egos
+        weights = np.array(list(self.weights.values()))
+        direct_scores = direct(counts, weights)
         return {
             "direct": direct_scores,
             "relative": relative_to_highest(direct_scores, egos),
-            "normalized": normalized(counts, egos, self._weights),
+            "normalized": normalized(counts, egos, weights),
         }
 
     @cached_property
     def _has_enough_raters(self) -> Bools:
         from trustsurvey.trust.raters import count_raters
 
-        return count_raters(self._graph("direct"), *self._pairs, self._depth) >= self._min_raters
+        return count_raters(self.graph("direct"), *self.pairs, self.depth) >= self.min_raters
 
-    def _graph(self, edges: str) -> "Graph":
+    def graph(self, edges: str) -> "Graph":
         from scipy.sparse import coo_array
 
-        size = len(self._interactions.people)
-        ends = self._interactions.egos, self._interactions.alters
-        return coo_array((self._edge_weights[edges], ends), shape=(size, size))
+        size = len(self.interactions.people)
+        ends = self.interactions.egos, self.interactions.alters
+        return coo_array((self.edge_weights[edges], ends), shape=(size, size))
 
     def _infer(self, inference: Inference) -> Floats:
         if inference not in self._inferred:
             infer = getattr(import_module(f"trustsurvey.trust.{inference.name}"), inference.name)
-            scores = infer(self._graph(inference.edges), *self._pairs, self._depth)
-            if self._min_raters > 1:
+            scores = infer(self.graph(inference.edges), *self.pairs, self.depth)
+            if self.min_raters > 1:
                 scores[~self._has_enough_raters] = inference.without_raters
             self._inferred[inference] = scores
         return self._inferred[inference]

@@ -18,7 +18,7 @@ from numba import njit
 
 from trustsurvey.analysis.calibration.planes import Planes
 from trustsurvey.analysis.calibration.workspace import (
-    BOUND,
+    EXACT_BOUND,
     FIRST_PICK,
     FIRST_PLANE,
     FLOOR,
@@ -29,6 +29,7 @@ from trustsurvey.analysis.calibration.workspace import (
     MISLED,
     NORMALS,
     OPEN_PLANES,
+    PACKED_END,
     PICK,
     REPEATS,
     ROW,
@@ -42,7 +43,6 @@ from trustsurvey.trust.arrays import TOLERANCE, Ints
 
 TIE = 2  # the third column of `ranges`
 SHORT_BITS = 15
-DROPPED = -1
 BLOCK = 4096
 # An exact bound costs as much as hundreds of quick ones. It pays, by shedding settled planes, for
 # a box that is this much smaller than its level's and still holds this many points.
@@ -54,27 +54,24 @@ RENEW_ABOVE_POINTS = 300_000
 def explore(planes: Planes, box: Ints, step: int, best: Ints, budget: int, work: Workspace) -> int:
     """Search `box`, visiting at most `budget` boxes.
 
-    `best` is the cost and then the weights to beat, and is updated in place. Returns how many
-    boxes are left unsearched at the start of `work.waiting_boxes`.
+    `best` has each objective's cost and then weights to beat, and is updated in place. Returns
+    how many boxes are left unsearched at the start of `work.waiting_boxes`.
     """
     kinds = box.shape[1]
     levels, waiting, boxes, spreads = work.levels, work.waiting, work.waiting_boxes, work.spreads
-    packed, lows = work.packed, work.lows
+    packed, lows, groups, bounds = work.packed, work.lows, work.groups, work.bounds
     _open_everything(planes, work)
     for kind in range(kinds):
         boxes[0, LOW, kind], boxes[0, HIGH, kind] = box[LOW, kind], box[HIGH, kind]
-    waiting[0, LEVEL] = waiting[0, BOUND] = waiting[0, ROW] = 0
+    waiting[0, LEVEL] = waiting[0, ROW] = 0
+    for group in range(bounds.shape[1]):
+        bounds[0, group] = 0
     volumes = np.zeros(len(levels))
     top = 0
     while top >= 0 and budget > 0:
         budget -= 1
-        # Among equal costs the earliest point wins, whichever thread finds it.
-        limit = best[0] - 1
-        for kind in range(kinds):
-            if boxes[top, LOW, kind] != best[1 + kind]:
-                limit += boxes[top, LOW, kind] < best[1 + kind]
-                break
-        if waiting[top, BOUND] > limit:
+        row = waiting[top, ROW]
+        if not _can_win(bounds, row, boxes, top, best, False):
             top -= 1
             continue
 
@@ -82,22 +79,18 @@ def explore(planes: Planes, box: Ints, step: int, best: Ints, budget: int, work:
         for kind in range(kinds):
             volume *= (boxes[top, HIGH, kind] - boxes[top, LOW, kind]) * per_step + 1
         worth_it = RENEW_ABOVE_POINTS < volume < volumes[level] / RENEW_AFTER_SHRINKING
-        if volume == 1 or worth_it or levels[level, MISLED]:
+        if volume < 1.5 or worth_it or levels[level, MISLED]:
             budget -= 200
-            bound = _bound_exactly(planes, boxes[top], level + 1, limit, work)
+            _bound_exactly(planes, boxes[top], level + 1, work)
             settled = levels[level + 2, FIRST_PICK] == levels[level + 1, FIRST_PICK]
-            if bound == DROPPED or settled:
-                if bound != DROPPED:
-                    best[0] = bound
-                    for kind in range(kinds):
-                        best[1 + kind] = boxes[top, LOW, kind]
-                # The quick bound let a point through, so it is too loose for this level.
-                levels[level, MISLED] |= volume == 1
+            if not _can_win(groups[level + 1], EXACT_BOUND, boxes, top, best, settled) or settled:
+                # The quick bound let a point through, so it may be too loose for this level.
+                levels[level, MISLED] |= volume < 1.5
                 top -= 1
                 continue
             level += 1
             volumes[level] = volume
-            _pack(planes, level, waiting[top, ROW], work)
+            _pack(planes, level, row, work)
 
         axis, widest = 0, 0.0
         for kind in range(kinds):
@@ -106,33 +99,42 @@ def explore(planes: Planes, box: Ints, step: int, best: Ints, budget: int, work:
                 axis, widest = kind, width
         low, high = boxes[top, LOW, axis], boxes[top, HIGH, axis]
         middle = _last_of_lower_half(low, high, step)
-        count = levels[level + 1, FIRST_PLANE] - levels[level, FIRST_PLANE]
-        row = waiting[top, ROW]
         halves_row = row // 2 * 2 + 2
-        lower_rise, upper_rise = _bound_halves(
-            packed,
-            lows,
-            level,
-            axis,
-            (row, halves_row),
-            count,
-            (high - middle, middle + step - low),
-        )
-        floor = levels[level, FLOOR]
-        if floor + min(lower_rise, upper_rise) > limit:
-            top -= 1
-            continue
+        moves = high - middle, middle + step - low
+        _bound_halves(packed, lows, groups, bounds, level, axis, (row, halves_row), moves)
         # The half nearer to the best point goes on top, to be searched first.
-        lower, upper = (top + 1, top) if best[1 + axis] <= middle else (top, top + 1)
+        lower, upper = (top + 1, top) if best[-1, 1 + axis] <= middle else (top, top + 1)
         for kind in range(kinds):
             boxes[top + 1, LOW, kind] = boxes[top, LOW, kind]
             boxes[top + 1, HIGH, kind] = boxes[top, HIGH, kind]
         boxes[lower, HIGH, axis], boxes[upper, LOW, axis] = middle, middle + step
         waiting[lower, LEVEL] = waiting[upper, LEVEL] = level
-        waiting[lower, BOUND], waiting[upper, BOUND] = floor + lower_rise, floor + upper_rise
         waiting[lower, ROW], waiting[upper, ROW] = halves_row, halves_row + 1
         top += 1
     return top + 1
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _can_win(costs: Ints, row: int, boxes: Ints, box: int, best: Ints, accept: bool) -> bool:
+    """Whether these costs by group beat any objective's best; with `accept`, they replace it."""
+    total, wins = 0, False
+    for group in range(costs.shape[1]):
+        total += costs[row, group]
+    for objective in range(len(best)):
+        cost = total - costs[row, objective] if objective < len(best) - 1 else total
+        is_better = cost < best[objective, 0]
+        if cost == best[objective, 0]:
+            # Among equal costs the earliest point wins, whichever thread finds it.
+            for kind in range(boxes.shape[2]):
+                if boxes[box, LOW, kind] != best[objective, 1 + kind]:
+                    is_better = boxes[box, LOW, kind] < best[objective, 1 + kind]
+                    break
+        if is_better and accept:
+            best[objective, 0] = cost
+            for kind in range(boxes.shape[2]):
+                best[objective, 1 + kind] = boxes[box, LOW, kind]
+        wins |= is_better
+    return wins
 
 
 @njit(cache=True, nogil=True)
@@ -158,13 +160,16 @@ def _open_everything(planes: Planes, work: Workspace) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _bound_exactly(planes: Planes, box: Ints, level: int, limit: int, work: Workspace) -> int:
-    """Fill `level` from the one before. Returns the box's bound, or DROPPED if above `limit`."""
+def _bound_exactly(planes: Planes, box: Ints, level: int, work: Workspace) -> None:
+    """Fill `level` from the one before."""
     levels, picks, open_planes, ranges = work.levels, work.open_picks, work.open_planes, work.ranges
     normals, repeats = planes.normals, planes.repeats
     read, first_plane = levels[level - 1, FIRST_PLANE], levels[level, FIRST_PLANE]
     count, next_pick = 0, levels[level, FIRST_PICK]
-    bound = floor = settled_cost = levels[level - 1, SETTLED_COST]
+    costs = work.groups[level]
+    for group in range(costs.shape[1]):
+        inherited = work.groups[level - 1, SETTLED_COST, group]
+        costs[SETTLED_COST, group] = costs[FLOOR, group] = costs[EXACT_BOUND, group] = inherited
     for source in range(levels[level - 1, FIRST_PICK], levels[level, FIRST_PICK]):
         pick, own_low, own_high = picks[source, PICK], 0, 0
         for kind in range(box.shape[1]):
@@ -194,28 +199,24 @@ def _bound_exactly(planes: Planes, box: Ints, level: int, limit: int, work: Work
         read += picks[source, OPEN_PLANES]
 
         first, last = planes.first_positions[pick], planes.last_positions[pick]
-        cost = max(best_rank - last, first - worst_rank, 0)
-        bound += cost
-        if bound > limit:
-            return DROPPED
+        cost, group = max(best_rank - last, first - worst_rank, 0), planes.groups[pick]
+        costs[EXACT_BOUND, group] += cost
         if best_rank == worst_rank or (first <= best_rank and worst_rank <= last):
-            count, settled_cost, floor = count_before, settled_cost + cost, floor + cost
+            count = count_before
+            costs[SETTLED_COST, group] += cost
+            costs[FLOOR, group] += cost
             continue
         slope = np.int64(best_rank + worst_rank > 2 * last) - np.int64(
             best_rank + worst_rank < 2 * first
         )
         if slope:
-            floor += slope * (settled_rank - (last if slope > 0 else first)) - open_repeats
+            nearest = last if slope > 0 else first
+            costs[FLOOR, group] += slope * (settled_rank - nearest) - open_repeats
         picks[next_pick, PICK], picks[next_pick, OPEN_PLANES] = pick, count - count_before
         picks[next_pick, SETTLED_RANK], picks[next_pick, SLOPE] = settled_rank, slope
         next_pick += 1
-    levels[level, SETTLED_COST], levels[level, FLOOR], levels[level, MISLED] = (
-        settled_cost,
-        floor,
-        0,
-    )
+    levels[level, MISLED] = 0
     levels[level + 1, FIRST_PLANE], levels[level + 1, FIRST_PICK] = first_plane + count, next_pick
-    return int(bound)
 
 
 @njit(cache=True, nogil=True)
@@ -223,28 +224,35 @@ def _pack(planes: Planes, level: int, row: int, work: Workspace) -> None:
     """Scale the newest level's open planes to 16 bits, facing so that positive costs more."""
     packed, lows, picks, ranges = work.packed[level], work.lows[row], work.open_picks, work.ranges
     normals, kinds = planes.normals, planes.normals.shape[1]
-    first_plane, place, largest = work.levels[level, FIRST_PLANE], 0, (1 << SHORT_BITS) - 1
-    for source in range(work.levels[level, FIRST_PICK], work.levels[level + 1, FIRST_PICK]):
-        slope = picks[source, SLOPE]
-        for _ in range(picks[source, OPEN_PLANES]):
-            plane = work.open_planes[first_plane + place]
-            low, high, tie = ranges[place, LOW], ranges[place, HIGH], ranges[place, TIE]
-            # The range must fit, and one unit must be more than a tie.
-            extent = max(high - low + tie, tie << SHORT_BITS)
-            shift = max(math.frexp(float(extent))[1] + 1 - SHORT_BITS, 0)
-            lows[place] = ((low if slope >= 0 else -high) >> shift) + 1
-            packed[REPEATS, place] = min(planes.repeats[plane], largest) * abs(slope)
-            for kind in range(kinds):
-                normal = normals[plane, kind] * (1 if slope >= 0 else -1)
-                size = min(abs(normal) >> shift, largest)
-                packed[NORMALS + kind, place] = size if normal > 0 else -size
+    first_plane, largest = work.levels[level, FIRST_PLANE], (1 << SHORT_BITS) - 1
+    source, entry, place = work.levels[level, FIRST_PICK], 0, 0
+    last_source = work.levels[level + 1, FIRST_PICK]
+    for group in range(work.groups.shape[2]):
+        while source < last_source and planes.groups[picks[source, PICK]] == group:
+            slope, end = picks[source, SLOPE], entry + picks[source, OPEN_PLANES]
+            for at in range(entry, end if slope else entry):
+                plane = work.open_planes[first_plane + at]
+                low, high, tie = ranges[at, LOW], ranges[at, HIGH], ranges[at, TIE]
+                # The range must fit, and one unit must be more than a tie.
+                extent = max(high - low + tie, tie << SHORT_BITS)
+                shift = max(math.frexp(float(extent))[1] + 1 - SHORT_BITS, 0)
+                lows[place] = ((low if slope > 0 else -high) >> shift) + 1
+                packed[REPEATS, place] = min(planes.repeats[plane], largest)
+                for kind in range(kinds):
+                    normal = normals[plane, kind] * slope
+                    size = min(abs(normal) >> shift, largest)
+                    packed[NORMALS + kind, place] = size if normal > 0 else -size
+                place += 1
+            source, entry = source + 1, end
+        while place % LANES:
+            for packed_row in range(NORMALS + kinds):
+                packed[packed_row, place] = 0
             place += 1
-    for padding in range(place, place + LANES):
-        packed[REPEATS, padding] = 0
+        work.groups[level, PACKED_END, group] = place
     for kind in range(kinds):
         spread = 0
-        for entry in range(place):
-            spread += abs(packed[NORMALS + kind, entry])
+        for at in range(place):
+            spread += abs(packed[NORMALS + kind, at])
         work.spreads[level, kind] = spread + 1e-9
 
 
@@ -252,13 +260,14 @@ def _pack(planes: Planes, level: int, row: int, work: Workspace) -> None:
 def _bound_halves(
     packed: Shorts,
     lows: Shorts,
+    groups: Ints,
+    bounds: Ints,
     level: int,
     axis: int,
     rows: tuple[int, int],
-    count: int,
     moves: tuple[int, int],
-) -> tuple[int, int]:
-    """From a box's row of `lows`, fill its halves' two rows. Returns each one's rise over FLOOR.
+) -> None:
+    """From a box's row of `lows`, fill its halves' two rows of `lows` and of `bounds`.
 
     `moves` are how far the lower half's HIGH has come down, and the upper half's LOW has gone up.
     """
@@ -267,17 +276,21 @@ def _bound_halves(
     at, normals = index(level), index(NORMALS + axis)
     whole, lower, upper = index(rows[0]), index(rows[1]), index(rows[1] + 1)
     down, up, zero, two = short(moves[0]), short(moves[1]), short(0), short(2)
-    padded, lower_rise, upper_rise = (count + LANES - 1) // LANES * LANES, 0, 0
-    for start in range(0, padded, BLOCK):
-        lower_sum = upper_sum = zero
-        for plane in range(index(start), index(min(start + BLOCK, padded))):
-            normal, repeats = packed[at, normals, plane], packed[at, REPEATS, plane]
-            in_lower = short(lows[whole, plane] - short(min(normal, zero) * down))
-            in_upper = short(lows[whole, plane] + short(max(normal, zero) * up))
-            lows[lower, plane], lows[upper, plane] = in_lower, in_upper
-            lower_sum = short(lower_sum + short(repeats * min(max(in_lower, zero), two)))
-            upper_sum = short(upper_sum + short(repeats * min(max(in_upper, zero), two)))
-        # A sum that wraps around comes out too low, which is still a bound.
-        lower_rise += int(lower_sum) & 0xFFFF
-        upper_rise += int(upper_sum) & 0xFFFF
-    return lower_rise, upper_rise
+    start = 0
+    for group in range(bounds.shape[1]):
+        lower_bound = upper_bound = groups[at, FLOOR, group]
+        while start < groups[at, PACKED_END, group]:
+            end = min(start + BLOCK, groups[at, PACKED_END, group])
+            lower_sum = upper_sum = zero
+            for plane in range(index(start), index(end)):
+                normal, repeats = packed[at, normals, plane], packed[at, REPEATS, plane]
+                in_lower = short(lows[whole, plane] - short(min(normal, zero) * down))
+                in_upper = short(lows[whole, plane] + short(max(normal, zero) * up))
+                lows[lower, plane], lows[upper, plane] = in_lower, in_upper
+                lower_sum = short(lower_sum + short(repeats * min(max(in_lower, zero), two)))
+                upper_sum = short(upper_sum + short(repeats * min(max(in_upper, zero), two)))
+            # A sum that wraps around comes out too low, which is still a bound.
+            lower_bound += int(lower_sum) & 0xFFFF
+            upper_bound += int(upper_sum) & 0xFFFF
+            start = end
+        bounds[lower, group], bounds[upper, group] = lower_bound, upper_bound

@@ -1,12 +1,13 @@
 """Calibration, from counts and picks to weights."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from trustsurvey.analysis.calibration.grid import Grid
-from trustsurvey.analysis.calibration.planes import build_planes
+from trustsurvey.analysis.calibration.planes import Planes, build_planes
 from trustsurvey.analysis.calibration.search import GridSearch, Progress
 from trustsurvey.analysis.measures import rank_difference
 from trustsurvey.analysis.picks import Picks
@@ -14,6 +15,7 @@ from trustsurvey.analysis.ranks import rank_spans
 from trustsurvey.defaults import DEFAULT_GRID
 from trustsurvey.errors import InputError
 from trustsurvey.trust.algorithms import Scorer
+from trustsurvey.trust.arrays import Floats, Ints
 from trustsurvey.trust.direct import shares
 from trustsurvey.trust.interactions import Interactions
 
@@ -25,6 +27,7 @@ class Calibration:
     combinations: int
     participants: int
     search_seconds: float
+    proven: bool
 
 
 def calibrate(
@@ -37,28 +40,47 @@ def calibrate(
 ) -> Calibration:
     """The grid's weights with the lowest mean rank difference; among equals, the first.
 
-    The search is exact. The rank difference is in-sample, and so no estimate of accuracy.
+    The search is exact. If Ctrl-C stops it, the result is the best so far, and not `proven`.
+    The rank difference is in-sample, and so no estimate of accuracy.
     """
-    if algorithm not in ("direct", "normalized"):
-        raise InputError(f"Only direct and normalized can be calibrated, not {algorithm!r}.")
-    values = Grid.parse(grid)
-    values.check_searchable(len(interactions.kinds))
-    egos, counts = interactions.egos, interactions.counts
-
-    started = time.perf_counter()
-    planes = build_planes(
-        counts if algorithm == "direct" else shares(counts, egos), egos, picks, values
-    )
-    found = GridSearch(planes, values).run(progress, threads)
+    values, started, proven = Grid.parse(grid), time.perf_counter(), True
+    search = GridSearch(planes_for(interactions, picks, algorithm, values), values)
+    try:
+        search.run(progress, threads)
+    except KeyboardInterrupt:
+        if not search.best_weights:
+            raise
+        proven = False
     seconds = time.perf_counter() - started
 
-    weights = dict(zip(interactions.kinds, found, strict=True))
-    ranks = rank_spans(Scorer(interactions, weights).scores(algorithm), egos)
-    pickers = egos[picks.rows]
+    weights = dict(zip(interactions.kinds, search.best_weights[-1], strict=True))
+    differences = rank_differences(interactions, picks, algorithm, weights)
     return Calibration(
         weights=weights,
-        rank_difference=rank_difference(ranks.take(picks.rows), picks.positions, pickers),
-        combinations=values.combinations(len(found)),
-        participants=len(np.unique(pickers)),
+        rank_difference=float(differences.mean()),
+        combinations=values.combinations(len(weights)),
+        participants=len(differences),
         search_seconds=seconds,
+        proven=proven,
     )
+
+
+def planes_for(
+    interactions: Interactions, picks: Picks, algorithm: str, grid: Grid, folds: Ints | None = None
+) -> Planes:
+    if algorithm not in ("direct", "normalized"):
+        raise InputError(f"Only direct and normalized can be calibrated, not {algorithm!r}.")
+    grid.check_searchable(len(interactions.kinds))
+    egos, counts = interactions.egos, interactions.counts
+    groups = np.zeros(len(interactions.people), np.int64) if folds is None else folds
+    return build_planes(
+        counts if algorithm == "direct" else shares(counts, egos), egos, picks, grid, groups
+    )
+
+
+def rank_differences(
+    interactions: Interactions, picks: Picks, algorithm: str, weights: Mapping[str, float]
+) -> Floats:
+    """Of each participant who has a pick."""
+    ranks = rank_spans(Scorer(interactions, weights).scores(algorithm), interactions.egos)
+    return rank_difference(ranks.take(picks.rows), picks.positions, interactions.egos[picks.rows])

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
+
 from trustsurvey.errors import InputError
+from trustsurvey.trust.arrays import Floats
 
 # Weights become whole multiples of one unit; this leaves the counts 40 or so of int64's bits.
 MAX_UNITS = 100_000
@@ -63,6 +66,9 @@ class Grid:
 
     def value(self, units: int) -> float:
         return float(self.unit * units)
+
+    def values(self) -> Floats:
+        return np.array([self.value(units) for units in range(self.start, self.stop + 1, self.step)])
 
     def combinations(self, kinds: int) -> int:
         """All weights at 0 is no weighting, and is not counted."""

@@ -23,16 +23,51 @@ class Planes(NamedTuple):
     base_ranks: Ints  # without the planes' signs
     first_positions: Ints
     last_positions: Ints
+    egos: Ints  # by pick
+    groups: Ints  # by pick, rising from 0
+
+    def rank_differences(self, weightings: Floats) -> Floats:
+        """For each row of weights, that of each ego, in the order of their numbers."""
+        from scipy.sparse import csr_array
+
+        owners = np.repeat(np.arange(len(self.egos)), np.diff(self.starts))
+        gaps, ties = self.normals @ weightings.T, TOLERANCE * self.pick_counts @ weightings.T
+        shape = len(self.egos), len(owners)
+        by_pick = csr_array((self.repeats, np.arange(len(owners)), self.starts), shape=shape)
+        ranks = self.base_ranks + (by_pick @ (np.sign(gaps) * (abs(gaps) > ties[owners]))).T
+        costs = abs(ranks - np.clip(ranks, self.first_positions, self.last_positions)) / 2
+        participants = np.unique(self.egos, return_inverse=True)[1]
+        return np.array([np.bincount(participants, row) for row in costs])
+
+    def of_egos(self, egos: Ints) -> "Planes":
+        """The picks of these egos, as one group. An ego can be named more than once."""
+        picks = np.concatenate([np.flatnonzero(self.egos == ego) for ego in egos])
+        rows = np.concatenate([np.arange(*self.starts[pick : pick + 2]) for pick in picks])
+        return Planes(
+            self.normals[rows],
+            self.repeats[rows],
+            np.cumsum([0, *np.diff(self.starts)[picks]]),
+            self.pick_counts[picks],
+            self.base_ranks[picks],
+            self.first_positions[picks],
+            self.last_positions[picks],
+            self.egos[picks],
+            np.zeros_like(picks),
+        )
 
 
-def build_planes(counts: Floats, egos: Ints, picks: Picks, grid: Grid) -> Planes:
-    """Keep the planes that cut the grid, equal ones merged, and fold the rest into the ranks."""
+def build_planes(counts: Floats, egos: Ints, picks: Picks, grid: Grid, groups: Ints) -> Planes:
+    """Keep the planes that cut the grid, equal ones merged, and fold the rest into the ranks.
+
+    `groups` has a number for each person.
+    """
     by_ego = np.argsort(egos, kind="stable")
     sorted_egos = egos[by_ego]
     normals, repeats, pick_counts, base_ranks = [], [], [], []
-    order = np.argsort(egos[picks.rows], kind="stable")
-    pickers, firsts = np.unique(egos[picks.rows[order]], return_index=True)
-    for ego, picked in zip(pickers, np.split(picks.rows[order], firsts[1:]), strict=True):
+    order = np.lexsort((egos[picks.rows], groups[egos[picks.rows]]))
+    pickers = egos[picks.rows[order]]
+    firsts = np.flatnonzero(np.diff(pickers, prepend=-1))
+    for ego, picked in zip(pickers[firsts], np.split(picks.rows[order], firsts[1:]), strict=True):
         rows = by_ego[slice(*np.searchsorted(sorted_egos, [ego, ego + 1]))]
         friends = _as_integers(counts[rows], grid)
         distinct, copies = _merge_equal(friends)
@@ -56,6 +91,8 @@ def build_planes(counts: Floats, egos: Ints, picks: Picks, grid: Grid) -> Planes
         base_ranks=np.array(base_ranks),
         first_positions=2 * picks.positions.first[order],
         last_positions=2 * picks.positions.last[order],
+        egos=pickers,
+        groups=groups[pickers],
     )
 
 

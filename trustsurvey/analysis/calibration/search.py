@@ -16,41 +16,51 @@ from trustsurvey.trust.arrays import Ints
 
 # A thread reports back after this many boxes: that shares the best point, spreads the work,
 # moves the progress bar and lets Ctrl-C through.
-BOXES_PER_TASK = 200_000
+BOXES_PER_TASK = 100_000
 LOCAL_SEARCHES = 4
 NO_COST_YET = np.iinfo(np.int64).max
 
-# The cost, then the weights in grid units. Tuples order as the rule for the winner says.
-Point = tuple[int, ...]
+# For each objective: the cost, then the weights in grid units. Tuples order as the rule for the
+# winner says.
+Points = list[tuple[int, ...]]
 Progress = Callable[[int, int], None]
 
 
 class GridSearch:
+    """Finds the best weights for all picks and, in the same pass, without each group of them."""
+
     def __init__(self, planes: Planes, grid: Grid) -> None:
         self._planes, self._grid = planes, grid
         self._kinds = planes.normals.shape[1]
+        groups = int(planes.groups[-1]) + 1
+        self._objectives = groups + (groups > 1)
         self._per_thread = threading.local()
+        self._best: Points = []
 
-    def run(self, progress: Progress | None = None, threads: int | None = None) -> list[float]:
-        """The best weights. `progress` is told the combinations settled, and their total."""
+    @property
+    def best_weights(self) -> list[list[float]]:
+        """By objective, so far. The last is for all picks."""
+        return [[self._grid.value(units) for units in point[1:]] for point in self._best]
+
+    def run(self, progress: Progress | None = None, threads: int | None = None) -> None:
+        """`progress` is told the combinations settled, and their total."""
         threads = threads or os.cpu_count() or 1
         total, settled = self._grid.combinations(self._kinds), 0
         waiting = self._whole_grid()
-        running: dict[Future[tuple[Point, list[Ints]]], Ints] = {}
+        running: dict[Future[tuple[Points, list[Ints]]], Ints] = {}
         with ThreadPoolExecutor(threads) as pool:
-            best = min(pool.map(self._descend, range(LOCAL_SEARCHES)))
+            self._best = _best_of(*pool.map(self._descend, range(LOCAL_SEARCHES)))
             while waiting or running:
                 while waiting and len(running) <= threads:
                     box = waiting.pop()
-                    running[pool.submit(self._explore, box, best, BOXES_PER_TASK)] = box
+                    running[pool.submit(self._explore, box, self._best)] = box
                 for task in wait(running, return_when=FIRST_COMPLETED).done:
                     found, unsearched = task.result()
-                    best = min(best, found)
+                    self._best = _best_of(self._best, found)
                     waiting += unsearched
                     settled += self._volume(running.pop(task)) - sum(map(self._volume, unsearched))
                 if progress:
                     progress(settled, total)
-        return [self._grid.value(units) for units in best[1:]]
 
     def _whole_grid(self) -> list[Ints]:
         """Boxes that cover the grid, except the point where all weights are 0."""
@@ -63,28 +73,32 @@ class GridSearch:
             box[LOW, first_above_zero] = self._grid.step
         return boxes
 
-    def _descend(self, seed: int) -> Point:
-        """A good point to start from: improve one weight at a time, until none helps."""
+    def _descend(self, seed: int) -> Points:
+        """Good points to start from: improve one weight at a time, until none helps."""
         grid = self._grid
         lowest_above_zero = grid.start or grid.step
         values = np.arange(lowest_above_zero, grid.stop + 1, grid.step)
         start = np.random.default_rng(seed).choice(values, self._kinds)
-        best: Point = (NO_COST_YET, *start.tolist())
+        best: Points = [(NO_COST_YET, *start.tolist())] * self._objectives
         previous_cost = None
-        while best[0] != previous_cost:
-            previous_cost = best[0]
+        while best[-1][0] != previous_cost:
+            previous_cost = best[-1][0]
             for kind in range(self._kinds):
-                line = np.array([best[1:], best[1:]])
+                line = np.array([best[-1][1:]] * 2)
                 line[:, kind] = lowest_above_zero, grid.stop
-                best, _ = self._explore(line, best, BOXES_PER_TASK)
+                best, _ = self._explore(line, best)
         return best
 
-    def _explore(self, box: Ints, best: Point, budget: int) -> tuple[Point, list[Ints]]:
+    def _explore(self, box: Ints, best: Points) -> tuple[Points, list[Ints]]:
         if not hasattr(self._per_thread, "work"):
             self._per_thread.work = make_workspace(self._planes, self._grid.size)
         work, found = self._per_thread.work, np.array(best)
-        unsearched = explore(self._planes, box, self._grid.step, found, budget, work)
-        return tuple(found.tolist()), list(work.waiting_boxes[:unsearched].copy())
+        unsearched = explore(self._planes, box, self._grid.step, found, BOXES_PER_TASK, work)
+        return list(map(tuple, found.tolist())), list(work.waiting_boxes[:unsearched].copy())
 
     def _volume(self, box: Ints) -> int:
         return math.prod(((box[HIGH] - box[LOW]) // self._grid.step + 1).tolist())
+
+
+def _best_of(*results: Points) -> Points:
+    return [min(points) for points in zip(*results, strict=True)]

@@ -2,6 +2,9 @@
 
 A box is a pair of corners, LOW and HIGH. A level is a box that was bounded exactly; it lists the
 planes that are still open there, for the smaller boxes inside it to go on from.
+
+Costs are kept by group of picks. Objective g is the cost of all groups but g, and the last
+objective is that of all groups. Where there is only one group, there is only that last objective.
 """
 
 import math
@@ -18,18 +21,21 @@ Shorts = NDArray[np.int16]
 LOW, HIGH = 0, 1
 # Columns of `open_picks`. SLOPE is how the pick's cost goes with its rank: -1, 0 or 1.
 PICK, OPEN_PLANES, SETTLED_RANK, SLOPE = 0, 1, 2, 3
-# Columns of `levels`. FLOOR is the quick bound with every open plane at its most favourable.
-FIRST_PLANE, FIRST_PICK, SETTLED_COST, FLOOR, MISLED = 0, 1, 2, 3, 4
+# Columns of `levels`.
+FIRST_PLANE, FIRST_PICK, MISLED = 0, 1, 2
+# Rows of `groups`. FLOOR is the quick bound with every open plane at its most favourable.
+SETTLED_COST, FLOOR, EXACT_BOUND, PACKED_END = 0, 1, 2, 3
 # Columns of `waiting`.
-LEVEL, BOUND, ROW = 0, 1, 2
+LEVEL, ROW = 0, 1
 # Rows of `packed`; one per kind follows.
 REPEATS, NORMALS = 0, 1
-# Packed rows are padded to whole vector registers.
+# Each group's packed planes are padded to whole vector registers.
 LANES = 64
 
 
 class Workspace(NamedTuple):
     levels: Ints
+    groups: Ints  # by level
     spreads: Floats  # by level and kind: how much a unit of that weight moves the open planes
     open_picks: Ints
     open_planes: Ints
@@ -37,22 +43,34 @@ class Workspace(NamedTuple):
     packed: Shorts  # by level
     waiting: Ints
     waiting_boxes: Ints
+    bounds: Ints  # by a waiting box's ROW, and by group
     lows: Shorts  # by a waiting box's ROW: each packed plane's lowest value, plus 1
 
 
 def make_workspace(planes: Planes, values_per_axis: int) -> Workspace:
     """Sized for the worst case. The system only provides the pages that are touched."""
     plane_count, kinds = planes.normals.shape
+    groups = int(planes.groups[-1]) + 1
+    width = (plane_count // LANES + groups + 1) * LANES
     # A split keeps at most three quarters of an axis, rounded up.
     depth = kinds * (math.ceil(math.log(values_per_axis, 4 / 3)) + 2) + 3
     return Workspace(
-        levels=np.zeros((depth + 1, 5), np.int64),
+        levels=np.zeros((depth + 1, 3), np.int64),
+        groups=np.zeros((depth, 4, groups), np.int64),
         spreads=np.zeros((depth, kinds)),
         open_picks=np.zeros((depth * len(planes.base_ranks), 4), np.int64),
         open_planes=np.zeros(depth * plane_count + 1, np.int64),
         ranges=np.zeros((plane_count + 1, 3), np.int64),
-        packed=np.zeros((depth, NORMALS + kinds, plane_count + LANES), np.int16),
-        waiting=np.zeros((depth, 3), np.int64),
+        packed=_aligned_shorts(depth, NORMALS + kinds, width),
+        waiting=np.zeros((depth, 2), np.int64),
         waiting_boxes=np.zeros((depth, 2, kinds), np.int64),
-        lows=np.zeros((2 * depth, plane_count + LANES), np.int16),
+        bounds=np.zeros((2 * depth, groups), np.int64),
+        lows=_aligned_shorts(2 * depth, width),
     )
+
+
+def _aligned_shorts(*shape: int) -> Shorts:
+    """Starting at a cache line, so that no vector straddles two."""
+    spare = np.zeros(math.prod(shape) + 32, np.int16)
+    start = -spare.ctypes.data % 64 // 2
+    return spare[start : start + math.prod(shape)].reshape(shape)

@@ -1,0 +1,99 @@
+"""What `learned` knows about each friendship."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from trustsurvey.analysis.ranks import rank_spans
+from trustsurvey.trust.algorithms import Scorer
+from trustsurvey.trust.arrays import Floats, Ints
+from trustsurvey.trust.direct import shares
+from trustsurvey.trust.eigen import eigen
+
+Features = dict[str, Floats]
+
+
+def showable_features(scorer: Scorer) -> Features:
+    """Her own counts and the inferred scores, which obey the scorer's `min_raters`.
+
+    A list made from these tells her no more about others than the other algorithms' lists do.
+    """
+    interactions, (egos, alters) = scorer.interactions, scorer.pairs
+    counts = np.nan_to_num(interactions.counts)
+    own_counts, own_shares = counts[scorer.rows], shares(counts, interactions.egos)[scorer.rows]
+    features: Features = {}
+    for column, kind in enumerate(interactions.kinds):
+        features[f"count of {kind}"] = np.log1p(own_counts[:, column])
+        features[f"share of {kind}"] = np.sqrt(own_shares[:, column])
+    features["any interaction"] = 1.0 * own_counts.any(axis=1)
+    features["direct"] = _root(scorer.edge_weights["relative"][scorer.rows])
+    for name in ("normalized", "eigen", "mole", "tidal"):
+        features[name] = _root(scorer.scores(name))
+    for name in ("normalized", "eigen", "normalized+eigen"):
+        features |= _ranks(name, scorer.scores(name), egos)
+    inferred = scorer.is_inferred("eigen")
+    features["nothing inferred"] = 1.0 * ~inferred
+
+    graph = _graph(scorer)
+    two_steps = {"two steps": graph, "two even steps": graph.sqrt(), "shared friends": graph.sign()}
+    for name, edges in two_steps.items():
+        walked = eigen(edges, egos, alters, depth=2) * inferred
+        features[name] = np.log1p(walked) if name == "shared friends" else np.sqrt(walked)
+    return features
+
+
+def all_features(scorer: Scorer) -> Features:
+    """Also how the friend treats her, and how others treat the friend. For researchers only."""
+    egos, alters = scorer.pairs
+    graph, interactions = _graph(scorer), scorer.interactions
+    size, own = graph.shape[0], np.nan_to_num(scorer.scores("normalized"))
+    takes_part = np.bincount(interactions.egos, minlength=size)[alters] > 0
+    both = np.flatnonzero(takes_part)
+    edges = scorer.edge_weights["normalized"]
+    ranks = rank_spans(edges, interactions.egos).middle
+    ends = interactions.egos, interactions.alters
+    nearness = csr_array(((edges > 0) / np.sqrt(ranks), ends), shape=graph.shape)
+
+    def backwards(matrix: csr_array) -> Floats:
+        values = np.zeros(len(egos))
+        if len(both):
+            values[both] = matrix[alters[both], egos[both]]
+        return values
+
+    reverse_eigen = np.zeros(len(egos))
+    reverse_eigen[both] = eigen(graph, alters[both], egos[both], scorer.depth)
+    lengths, degrees = np.sqrt(graph.power(2).sum(axis=1)), graph.sign().sum(axis=1)
+    cosine = _ratio(backwards(graph @ graph.T), lengths[egos] * lengths[alters])
+    common = backwards(graph.sign() @ graph.sign().T)
+    activity = np.bincount(interactions.egos, np.nansum(interactions.counts, axis=1), size)
+    return showable_features(scorer) | {
+        "takes part": 1.0 * takes_part,
+        "reverse normalized": np.sqrt(backwards(graph)),
+        "reverse rank": backwards(nearness),
+        "reverse eigen": np.sqrt(reverse_eigen),
+        "likeness": cosine,
+        **_ranks("likeness", cosine, egos),
+        "overlap": _ratio(common, degrees[egos] + degrees[alters] - common),
+        "raters": np.log1p(graph.sign().sum(axis=0)[alters] - (own > 0)),
+        "trust from others": _root(graph.sum(axis=0)[alters] - own),
+        "activity": np.log1p(activity[alters]),
+    }
+
+
+def _graph(scorer: Scorer) -> csr_array:
+    graph = csr_array(scorer.graph("normalized"))
+    graph.data = np.nan_to_num(graph.data)
+    graph.eliminate_zeros()
+    return graph
+
+
+def _ranks(name: str, scores: Floats, egos: Ints) -> Features:
+    ranks = rank_spans(scores, egos).middle
+    return {f"log rank by {name}": np.log(ranks), f"rank by {name}": ranks / np.bincount(egos)[egos]}
+
+
+def _root(values: Floats) -> Floats:
+    return np.sqrt(np.maximum(np.nan_to_num(values), 0))
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return above / np.where(below > 0, below, 1)

@@ -1,1 +1,143 @@
 """Commands on mail."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from trustsurvey.cli import options
+from trustsurvey.cli.output import print_csv, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from trustsurvey.sources.mail.messages import Mail
+
+FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+owner = click.option(
+    "--owner",
+    "owners",
+    metavar="ADDRESS",
+    multiple=True,
+    help="The owner's address; repeat it for each of hers. In a mailbox it is otherwise guessed.",
+)
+
+
+@click.command()
+@click.argument("path", metavar="MAILBOX", type=FILE_OR_FOLDER)
+@owner
+@click.option(
+    "--algorithm",
+    type=click.Choice(["tidal", "mole", "eigen"]),
+    default="tidal",
+    help="How to infer trust in those whom the owner never wrote to.",
+)
+@options.weights
+@options.depth
+@click.option("--half-life", type=float, metavar="DAYS", help="Count old mail for less.")
+@click.option("--json", "as_json", is_flag=True, help="Print only the shares covered, as JSON.")
+def mail(
+    path: Path,
+    owners: tuple[str, ...],
+    algorithm: str,
+    weights: dict[str, float],
+    depth: int,
+    half_life: float | None,
+    as_json: bool,
+) -> None:
+    """List messages by trust in their senders, as CSV.
+
+    MAILBOX is an mbox, a Maildir, a folder of either, or a log of sender, recipient and time.
+    It is never changed.
+    """
+    from trustsurvey.analysis.inbox import coverage, rank_inbox
+    from trustsurvey.sources.mail.reading import read_mail
+
+    found = read_mail(path, owners)
+    _describe(found, guessed=not owners)
+    table = found.table if half_life is None else found.table.decayed(half_life)
+    inbox = rank_inbox(
+        table.interactions(), found.received, weights, algorithm=algorithm, depth=depth
+    )
+    shares = coverage(inbox)
+    if as_json:
+        return print_json({"received": len(inbox), **shares})
+    covered = ", ".join(f"{basis} {share:.1%}" for basis, share in shares.items())
+    say(f"Trust in the senders of {len(inbox):,} received: {covered}.")
+    if len(inbox) and not shares["direct"]:
+        say("Trust comes from what the owner sent. Give a folder that holds her sent mail too.")
+    print_csv(inbox)
+
+
+@click.command()
+@click.argument("path", metavar="INTERACTIONS", type=FILE_OR_FOLDER)
+@click.option(
+    "--window", type=click.Choice(["day", "week", "month", "quarter", "year"]), default="month"
+)
+@click.option(
+    "--core-share",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.5,
+    help="The core is central in at least this share of the windows.",
+)
+@owner
+@options.direction
+@click.option("--seed", type=click.IntRange(0), default=0, help="For the clustering.")
+@click.option(
+    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw a .svg, .pdf or .png."
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print every person in every window, as CSV.")
+def timeline(
+    path: Path,
+    window: str,
+    core_share: float,
+    owners: tuple[str, ...],
+    direction: str | None,
+    seed: int,
+    plot: Path | None,
+    as_csv: bool,
+) -> None:
+    """Show clusters and centrality through time, and the lasting core.
+
+    INTERACTIONS is mail, or a table of events with times.
+    """
+    from trustsurvey.analysis.timeline import follow
+    from trustsurvey.sources.files import read_interactions
+    from trustsurvey.sources.mail.addresses import plain_text
+    from trustsurvey.sources.mail.reading import is_mail, read_mail
+
+    if is_mail(path):
+        found = read_mail(path, owners)
+        _describe(found, guessed=not owners)
+        table = found.table
+    else:
+        table = read_interactions(path)
+    result = follow(table.timed_events(direction), window, core_share, seed)
+    if plot:
+        from trustsurvey.analysis.timeline_figure import plot_timeline
+
+        plot_timeline(result, plot)
+    if as_csv:
+        return print_csv(result.people)
+    print_table(
+        [name.replace("_", " ") for name in result.windows.columns],
+        (
+            [*counts, f"{modularity:.3f}", core, plain_text(leader)]
+            for *counts, modularity, core, leader in result.windows.iter_rows()
+        ),
+    )
+    click.echo()
+    print_table(
+        [f"lasting core of {len(result.core)}", "windows central", "active", "mean centrality"],
+        (
+            [plain_text(person), central, active, f"{centrality:.2f}"]
+            for person, central, active, centrality in result.core.iter_rows()
+        ),
+    )
+
+
+def _describe(found: "Mail", *, guessed: bool) -> None:
+    categories = found.messages["category"].value_counts().sort("category")
+    counts = ", ".join(f"{count:,} {category}" for category, count in categories.iter_rows())
+    copies = f" Duplicates left out: {found.duplicates:,}." if found.duplicates else ""
+    say(f"Messages: {counts}.{copies}")
+    if guessed and found.owner_addresses:
+        say(f"The owner seems to be {', '.join(found.owner_addresses)}. If not, give --owner.")

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import numpy as np
 import polars as pl
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.record import DIRECTIONS, Account, Count, Direction, FriendRecord
+from trustsurvey.trust.decay import decay
 from trustsurvey.trust.interactions import Interactions
 
 SOURCE = "file"
+_FRIENDSHIP = ["ego", "alter", "direction"]
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,43 @@ class InteractionTable:
 
     def interactions(self, direction: str | None = None) -> Interactions:
         """The counts of one direction, which must be named if there are both."""
-        present = self.rows["direction"].unique().to_list()
-        if direction is None and len(present) > 1:
-            raise InputError(
-                "There are counts of both directions, which are never pooled. "
-                "Choose --direction in or --direction out."
-            )
-        if direction is not None and direction not in present:
-            raise InputError(f"There are no counts with the direction {direction!r}.")
-        return self.as_arrays(self.rows.filter(direction=direction) if direction else self.rows)
+        return self.as_arrays(self._of_direction(self.rows, direction))
+
+    def timed_events(self, direction: str | None = None) -> pl.DataFrame:
+        """The events of one direction that have a time."""
+        return self._of_direction(self._events_with_times().drop_nulls("time"), direction)
+
+    def decayed(self, half_life_days: float) -> "InteractionTable":
+        """The counts with each event halved for every half-life between it and the latest one.
+
+        An event with no time fades as its ego's others do on average. An ego with no times at all
+        keeps her counts.
+        """
+        # A date in the future is a mistake, and must not make everything else ancient.
+        latest = pl.col("time").filter(pl.col("time") <= datetime.now(UTC)).max()
+        events = self._events_with_times()
+        ages = events.select((latest - pl.col("time")) / pl.duration(days=1)).to_series()
+        left = pl.lit(pl.Series(decay(ages.to_numpy(), half_life_days), nan_to_null=True))
+        amount, share = pl.col("amount"), pl.col("share")
+        usual = (amount * share).sum() / amount.filter(share.is_not_null()).sum()
+        events = (
+            events.with_columns(share=left)
+            .with_columns(amount * share.fill_null(usual.over("ego", "direction").fill_nan(1)))
+            .drop("share")
+        )
+        sums = events.filter(pl.col("kind").is_in(self.kinds)).pivot(
+            "kind", self.kinds, index=_FRIENDSHIP, values="amount", aggregate_function="sum"
+        )
+        # Only counts above 0 change, so that "not available" stays so.
+        rows = self.rows.join(sums, _FRIENDSHIP, "left", suffix="=", maintain_order="left")
+        rows = rows.with_columns(
+            pl.when(pl.col(kind) > 0)
+            .then(pl.coalesce(f"{kind}=", kind))
+            .otherwise(kind)
+            .alias(kind)
+            for kind in self.kinds
+        )
+        return InteractionTable(rows.select(self.rows.columns), self.kinds, events)
 
     def rankings_for(self, rankings: pl.DataFrame, direction: str | None) -> pl.DataFrame:
         """The rankings without the egos whose counts are all of the other direction."""
@@ -61,6 +92,25 @@ class InteractionTable:
         for ego in also_egos:
             if (ego,) not in by_ego:
                 yield FriendRecord(SOURCE, file_account(ego), [], [], [])
+
+    def _of_direction(self, frame: pl.DataFrame, direction: str | None) -> pl.DataFrame:
+        present = self.rows["direction"].unique().to_list()
+        if direction is None and len(present) > 1:
+            raise InputError(
+                "There are counts of both directions, which are never pooled. "
+                "Choose --direction in or --direction out."
+            )
+        if direction is not None and direction not in present:
+            raise InputError(f"There are no counts with the direction {direction!r}.")
+        return frame.filter(direction=direction) if direction else frame
+
+    def _events_with_times(self) -> pl.DataFrame:
+        if self.events is None or not self.events["time"].count():
+            raise InputError(
+                "These interactions have no times. Give mail, or a table with one event a row "
+                "and the columns ego, alter, kind and time."
+            )
+        return self.events
 
     def _by_month(self) -> dict[tuple[str, ...], pl.DataFrame]:
         if self.events is None:

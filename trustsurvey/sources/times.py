@@ -6,11 +6,14 @@ from trustsurvey.errors import InputError
 from trustsurvey.sources.table import LINE, Table
 
 TIME = pl.Datetime("us", "UTC")
+TIME_COLUMNS = ("time", "date", "timestamp")
+# Fewer digits could be a year, a spreadsheet's day number or 20260131.
+UNIX_TIME = r"\d{9,13}(\.\d+)?"
 _YEAR_FIRST = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d")
 _MONTH_IN_WORDS = ("%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y")
 _DAY_FIRST, _MONTH_FIRST = ("%d/%m/%Y", "%d-%m-%Y"), ("%m/%d/%Y", "%m-%d-%Y")
 _CLOCKS = ("", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S%.f%#z")
-_FIRST_YEAR, _LAST_YEAR = 1970, 2200
+FIRST_YEAR, LAST_YEAR = 1970, 2200
 
 
 def read_times(table: Table, column: str) -> pl.Series:
@@ -39,8 +42,7 @@ def read_times(table: Table, column: str) -> pl.Series:
 
 
 def _unix_times(text: pl.Series) -> pl.Series:
-    # Fewer digits could be a year, a spreadsheet's day number or 20260131.
-    number = pl.when(text.str.contains(r"^\d{9,13}(\.\d+)?$")).then(text)
+    number = pl.when(text.str.contains(f"^{UNIX_TIME}$")).then(text)
     seconds = number.cast(pl.Float64)
     micros = pl.when(seconds < 1e11).then(seconds * 1e6).otherwise(seconds * 1e3)
     return pl.select(micros.cast(pl.Int64).cast(TIME)).to_series()
@@ -54,6 +56,6 @@ def _fill(times: pl.Series, text: pl.Series, dates: tuple[str, ...]) -> pl.Serie
         unread = pl.select(pl.when(times.is_null()).then(text)).to_series()
         read = unread.str.to_datetime(spelling, time_unit="us", time_zone="UTC", strict=False)
         # %Y also takes a year of two digits, which could as well be the day.
-        plausible = pl.when(read.dt.year().is_between(_FIRST_YEAR, _LAST_YEAR)).then(read)
+        plausible = pl.when(read.dt.year().is_between(FIRST_YEAR, LAST_YEAR)).then(read)
         times = pl.select(pl.coalesce(times, plausible)).to_series()
     return times

@@ -1,1 +1,233 @@
 """Commands on a graph of stated trust."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from trustsurvey.cli import options
+from trustsurvey.cli.graph_output import print_comparison, print_description, print_explanation
+from trustsurvey.cli.output import print_csv, print_json, progress_bar, say
+
+if TYPE_CHECKING:
+    from trustsurvey.trust.graph import TrustGraph
+
+ALGORITHM_HELP = (
+    "tidal, mole, mole-classic, eigen, eigentrust, eigentrust-global, binary, guha, guha-trust, "
+    "guha-propagated, dubois, learned-sign or learned-weight."
+)
+
+edges_argument = click.argument("edges_file", metavar="EDGES", type=options.FILE)
+seed_option = click.option("--seed", type=click.IntRange(0, 2**31), default=0)
+depth_option = click.option(
+    "--depth",
+    type=click.IntRange(2, 1000),
+    help="The most edges in a path. By default 3, and no limit for tidal and binary.",
+)
+
+
+def check_plot_name(
+    _context: click.Context, _option: click.Parameter, path: Path | None
+) -> Path | None:
+    """Before the work, which can take minutes."""
+    if path:
+        from trustsurvey.analysis.figures import FORMATS
+
+        if path.suffix[1:].lower() not in FORMATS or not path.parent.is_dir():
+            raise click.BadParameter(f"give a .{', .'.join(FORMATS)} file in a folder that exists.")
+    return path
+
+
+plot_option = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=check_plot_name,
+    help="Draw the results in this .svg, .pdf or .png file.",
+)
+
+
+def algorithm_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        seed_option,
+        click.option("--steps", type=int, help="For guha: how many steps, 3 by default."),
+        click.option(
+            "--pretrusted",
+            metavar="ID",
+            multiple=True,
+            callback=lambda _context, _option, ids: ids or None,
+            help="For eigentrust-global; repeat it for each. Everyone by default.",
+        ),
+        click.option("--restart", type=float, help="For eigentrust: its a, 0.15 by default."),
+        click.option(
+            "--threshold",
+            type=float,
+            help="The least trust in a rater for mole-classic; the least good weight for binary.",
+        ),
+        depth_option,
+        click.option("--algorithm", required=True, help=ALGORITHM_HELP),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@edges_argument
+@click.argument("pairs_file", metavar="PAIRS", type=options.FILE)
+@algorithm_options
+@click.option("--signs", is_flag=True, help="Score 1 for trust and -1 for distrust.")
+def infer(edges_file: Path, pairs_file: Path, algorithm: str, signs: bool, **chosen: Any) -> None:
+    """Infer each pair's trust from the other edges, as CSV."""
+    import polars as pl
+
+    from trustsurvey import trust
+    from trustsurvey.sources.edges import read_pairs
+
+    graph, pairs = _read_graph(edges_file), read_pairs(pairs_file)
+    scores = trust.infer(graph, pairs, algorithm, signs=signs, **chosen)
+    print_csv(pairs.with_columns(score=pl.Series(scores, nan_to_null=True)))
+    if strangers := sorted({*pairs["source"], *pairs["target"]}.difference(graph.nodes)):
+        say(f"Ids that {edges_file} lacks: {len(strangers):,}, such as {strangers[0]!r}.")
+    if unscored := sum(map(math.isnan, scores)):
+        say(f"Pairs with no score: {unscored:,} of {len(pairs):,}.")
+
+
+@click.command()
+@edges_argument
+@click.argument("source")
+@click.argument("target")
+@algorithm_options
+@options.as_json
+def explain(
+    edges_file: Path, source: str, target: str, algorithm: str, as_json: bool, **chosen: Any
+) -> None:
+    """Show the raters and paths behind one pair's inferred trust."""
+    from trustsurvey import trust
+
+    explanation = trust.explain(_read_graph(edges_file), source, target, algorithm, **chosen)
+    if as_json:
+        return print_json(asdict(explanation))
+    print_explanation(explanation)
+
+
+def parse_percentages(_context: click.Context, _option: click.Parameter, text: str) -> list[float]:
+    number = click.FloatRange(0, 100, max_open=True)
+    return [number(part.strip(" %")) / 100 for part in text.split(",") if part]
+
+
+@click.command("evaluate-graph")
+@edges_argument
+@click.option(
+    "--algorithm", "algorithms", multiple=True, help=f"{ALGORITHM_HELP} By default those that fit."
+)
+@click.option(
+    "--hide", type=click.IntRange(1, 99), default=20, help="The percentage of edges to hide."
+)
+@click.option(
+    "--sample", type=click.IntRange(1), default=2000, help="The most hidden edges to score."
+)
+@click.option(
+    "--remove",
+    "removed",
+    metavar="PERCENT,...",
+    default="50,75",
+    callback=parse_percentages,
+    help="Score again with these percentages of the other edges removed; 0 for none.",
+)
+@depth_option
+@seed_option
+@plot_option
+@options.as_json
+def evaluate_graph(
+    edges_file: Path,
+    algorithms: tuple[str, ...],
+    hide: int,
+    sample: int,
+    removed: list[float],
+    depth: int | None,
+    seed: int,
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    """Hide edges, and compare how well the algorithms recover them."""
+    from trustsurvey.analysis.graphs.hidden_edges import compare
+    from trustsurvey.trust.graph_algorithms import Options
+
+    graph = _read_graph(edges_file)
+    with progress_bar("Inferring") as progress:
+        comparison = compare(
+            graph,
+            algorithms,
+            hide=hide / 100,
+            sample=sample,
+            removed=removed,
+            options=Options(depth=depth, seed=seed),
+            progress=progress,
+        )
+    if as_json:
+        print_json(asdict(comparison))
+    else:
+        print_comparison(comparison)
+    if plot:
+        from trustsurvey.analysis.graphs.plots import plot_comparison
+
+        plot_comparison(comparison, plot)
+
+
+@click.command("describe-graph")
+@edges_argument
+@click.option(
+    "--shuffles", type=click.IntRange(2, 100_000), default=100, help="How often to shuffle signs."
+)
+@seed_option
+@options.as_json
+def describe_graph(edges_file: Path, shuffles: int, seed: int, as_json: bool) -> None:
+    """Test a graph for balance, status, and what its trust is worth."""
+    from trustsurvey.analysis.graphs.description import describe
+
+    graph = _read_graph(edges_file)
+    with progress_bar("Describing"):
+        description = describe(graph, shuffles, seed)
+    if as_json:
+        return print_json(asdict(description))
+    print_description(description)
+
+
+@click.command("simulate-binary")
+@click.option("--nodes", type=click.IntRange(20, 100_000), default=400)
+@click.option("--neighbours", type=int, default=10, help="Each node's, before rewiring.")
+@click.option(
+    "--rewiring", type=click.FloatRange(0, 1), default=0.1, help="Each edge's chance to be moved."
+)
+@click.option("--graphs", type=click.IntRange(1, 10_000), default=10, help="How many to average.")
+@seed_option
+@plot_option
+def simulate_binary(
+    nodes: int, neighbours: int, rewiring: float, graphs: int, seed: int, plot: Path | None
+) -> None:
+    """Run Golbeck's experiment on made-up small worlds, as CSV."""
+    import polars as pl
+
+    from trustsurvey.analysis.graphs.golbeck import small_world_experiment
+
+    with progress_bar("Simulating") as progress:
+        outcomes = small_world_experiment(nodes, neighbours, rewiring, graphs, seed, progress)
+    print_csv(pl.DataFrame(outcomes, infer_schema_length=None))
+    if plot:
+        from trustsurvey.analysis.graphs.plots import plot_experiment
+
+        plot_experiment(outcomes, plot)
+
+
+def _read_graph(path: Path) -> "TrustGraph":
+    from trustsurvey.sources.edges import read_edges
+    from trustsurvey.trust.graph import TrustGraph
+
+    edges = read_edges(path)
+    graph = TrustGraph.of(edges)
+    if repeats := len(edges) - len(graph.weights):
+        which = "latest" if "time" in edges.columns else "last"
+        say(f"Rows of {path} that repeat an edge: {repeats:,}. The {which} of each counts.")
+    return graph

@@ -27,11 +27,11 @@ def eigen(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAU
     >>> eigen(graph, [0], [4]).round(4).tolist()
     [0.16]
     """
-    return _score(plan_searches(graph, sources, sinks, depth))
+    return score_eigen(plan_searches(graph, sources, sinks, depth))
 
 
 @njit(cache=True, nogil=True)
-def _score(searches: Searches) -> Floats:
+def score_eigen(searches: Searches) -> Floats:
     scores = np.zeros(len(searches.pairs))
     layers, reached = blank_layout(searches)
     size = len(layers)

@@ -17,6 +17,7 @@ from trustsurvey.trust.searches import (
 )
 
 RATER_THRESHOLD = 0.6
+_NOT_YET = -np.inf
 
 
 def mole(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
@@ -32,40 +33,93 @@ def mole(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAUL
     >>> mole(graph, [0], [4]).round(4).tolist()
     [0.7667]
     """
-    return _score(plan_searches(graph, sources, sinks, depth))
+    return score_mole(plan_searches(graph, sources, sinks, depth), np.nan)
+
+
+def mole_classic(
+    graph: Graph,
+    sources: ArrayLike,
+    sinks: ArrayLike,
+    depth: int = DEFAULT_DEPTH,
+    threshold: float = RATER_THRESHOLD,
+) -> Floats:
+    """As `mole`, but as Massa and Avesani have it.
+
+    A rater needs a trust of `threshold` outright, and the sink, like every node, is scored only
+    from the layer just before its own.
+
+    >>> from scipy.sparse import coo_array
+    >>> graph = coo_array(([0.5, 0.9], ([0, 1], [1, 2])), shape=(3, 3))
+    >>> mole(graph, [0], [2]).tolist(), mole_classic(graph, [0], [2]).tolist()
+    ([0.9], [nan])
+    """
+    return score_mole(plan_searches(graph, sources, sinks, depth), float(threshold))
 
 
 @njit(cache=True, nogil=True)
-def _score(searches: Searches) -> Floats:
+def score_mole(searches: Searches, classic_threshold: float) -> Floats:
+    """The threshold is NaN for `mole`."""
     scores = np.full(len(searches.pairs), np.nan)
     layers, reached = blank_layout(searches)
     trust = np.ones(len(layers))
-    incoming = searches.incoming
+    incoming, last_layer = searches.incoming, searches.depth - 1
     for search in range(len(searches.sources)):
         count = lay_out(searches, search, layers, reached)
-        trust[reached[0]] = 1.0
+        source = reached[0]
+        # The last layer is by far the largest, and only the sinks' raters in it matter.
         for node in reached[1:count]:
-            before = layers[node] - 1
-            trust[node] = _mean_rating(incoming, node, layers, trust, before, before)
+            if layers[node] == last_layer:
+                trust[node] = _NOT_YET
+            else:
+                trust[node] = _trust_in(incoming, source, node, layers, trust, classic_threshold)
         for pair in range(searches.starts[search], searches.starts[search + 1]):
-            sink = searches.sinks[pair]
+            sink, nearest = searches.sinks[pair], last_layer
+            for edge in range(incoming.starts[sink], incoming.starts[sink + 1]):
+                rater = incoming.ends[edge]
+                if layers[rater] > 0:
+                    nearest = min(nearest, layers[rater])
+                    if trust[rater] == _NOT_YET:
+                        trust[rater] = _trust_in(
+                            incoming, source, rater, layers, trust, classic_threshold
+                        )
+            farthest = last_layer if np.isnan(classic_threshold) else nearest
             scores[searches.pairs[pair]] = _mean_rating(
-                incoming, sink, layers, trust, 1, searches.depth - 1
+                incoming, sink, layers, trust, nearest, farthest, classic_threshold
             )
         clear_layout(layers, reached, count)
     return scores
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _mean_rating(
-    incoming: Edges, node: int, layers: Ints, trust: Floats, first_layer: int, last_layer: int
+def _trust_in(
+    incoming: Edges, source: int, node: int, layers: Ints, trust: Floats, threshold: float
 ) -> float:
+    before = layers[node] - 1
+    if before > 0:
+        return _mean_rating(incoming, node, layers, trust, before, before, threshold)
+    first, last = incoming.starts[node], incoming.starts[node + 1]
+    return float(incoming.weights[first + np.searchsorted(incoming.ends[first:last], source)])
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _mean_rating(
+    incoming: Edges,
+    node: int,
+    layers: Ints,
+    trust: Floats,
+    first_layer: int,
+    last_layer: int,
+    threshold: float,
+) -> float:
+    """A rater who is distrusted, or has no trust at all (NaN), never counts."""
     starts, raters, ratings = incoming
-    highest = 0.0
-    for edge in range(starts[node], starts[node + 1]):
-        if first_layer <= layers[raters[edge]] <= last_layer:
-            highest = max(highest, trust[raters[edge]])
-    threshold = RATER_THRESHOLD * highest * (1 - TOLERANCE)
+    if np.isnan(threshold):
+        highest = 0.0
+        for edge in range(starts[node], starts[node + 1]):
+            if first_layer <= layers[raters[edge]] <= last_layer and trust[raters[edge]] > highest:
+                highest = trust[raters[edge]]
+        threshold = RATER_THRESHOLD * highest
+    threshold *= 1 - TOLERANCE
     weighted, total = 0.0, 0.0
     for edge in range(starts[node], starts[node + 1]):
         rater = raters[edge]

@@ -4,19 +4,19 @@ A path may not pass through its sink. A sink with no outgoing edge is on no path
 search from a source serves all such sinks. Every other sink gets a search that avoids it.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array, csr_array
 
 from trustsurvey.errors import InputError
-from trustsurvey.trust.arrays import Floats, Ints
+from trustsurvey.trust.arrays import Bools, Floats, Ints
+from trustsurvey.trust.graph import NOBODY, TrustGraph
 
-Graph = coo_array | csr_array
+Graph = coo_array | csr_array | TrustGraph
 
-NOBODY = -1
 UNREACHED = -1
 
 
@@ -26,6 +26,10 @@ class Edges(NamedTuple):
     starts: Ints
     ends: Ints
     weights: Floats
+
+    @staticmethod
+    def of(matrix: csr_array) -> "Edges":
+        return Edges(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data)
 
 
 class Searches(NamedTuple):
@@ -41,44 +45,64 @@ class Searches(NamedTuple):
     pairs: Ints  # where each of `sinks` stood in the caller's list
 
 
-def plan_searches(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int) -> Searches:
-    """Group source-sink pairs into searches. Loops and edges not above 0 are no edges."""
+def plan_searches(
+    graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int, *, fewest_shared: int = 1
+) -> Searches:
+    """Group source-sink pairs into searches, sharing one only among `fewest_shared` sinks or more.
+
+    Paths follow edges above 0, but the edge into the sink may be any rating. Loops are no edges,
+    and neither is a matrix's 0 or NaN.
+    """
     if depth < 2:
         raise InputError(f"The depth is {depth}. An inferred score needs a depth of 2 or more.")
-    matrix = coo_array(graph)
-    size = matrix.shape[0]
+    size, raters, rated, weights = _ratings(graph)
     source_nodes, sink_nodes = (np.asarray(nodes, dtype=np.int64) for nodes in (sources, sinks))
-    if matrix.shape != (size, size):
-        raise InputError(f"The graph's matrix must be square, not {matrix.shape}.")
     if source_nodes.shape != sink_nodes.shape:
         raise InputError("There must be as many sources as sinks.")
-    if any(((nodes < 0) | (nodes >= size)).any() for nodes in (source_nodes, sink_nodes)):
-        raise InputError(f"Sources and sinks must be nodes of the graph: 0 to {size - 1}.")
+    for nodes in source_nodes, sink_nodes:
+        if len(nodes) and not 0 <= nodes.min() <= nodes.max() < size:
+            raise InputError(f"Sources and sinks must be nodes of the graph: 0 to {size - 1}.")
 
-    real = (matrix.data > 0) & (matrix.row != matrix.col)
-    raters, rated, weights = matrix.row[real], matrix.col[real], matrix.data[real]
     rates_others = np.bincount(raters, minlength=size) > 0
-    leads_on = rates_others[rated]
-
-    avoided = np.where(rates_others[sink_nodes], sink_nodes, NOBODY)
-    search_keys = source_nodes * (size + 1) + avoided + 1
-    pairs = np.argsort(search_keys, kind="stable")
-    firsts = np.flatnonzero(np.diff(search_keys[pairs], prepend=-1))
+    incoming = _group_edges(rated, raters, weights, size)
+    leads_on = np.flatnonzero(rates_others[rated] & (weights > 0))
+    onward = _group_edges(raters[leads_on], rated[leads_on], weights[leads_on], size)
     return Searches(
-        onward=_edges(raters[leads_on], rated[leads_on], weights[leads_on], size),
-        incoming=_edges(rated, raters, weights, size),
-        depth=depth,
-        sources=source_nodes[pairs[firsts]],
-        avoided=avoided[pairs[firsts]],
-        starts=np.append(firsts, len(pairs)),
-        sinks=sink_nodes[pairs],
-        pairs=pairs,
+        onward,
+        incoming,
+        depth,
+        *_group_pairs(source_nodes, sink_nodes, rates_others, fewest_shared),
     )
 
 
-def _edges(origins: NDArray[Any], ends: NDArray[Any], weights: NDArray[Any], size: int) -> Edges:
-    matrix = csr_array((weights.astype(np.float64), (origins, ends)), shape=(size, size))
-    return Edges(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data)
+def _ratings(graph: Graph) -> tuple[int, Ints, Ints, Floats]:
+    if isinstance(graph, TrustGraph):
+        graph = graph.without_loops()
+        return graph.size, graph.sources, graph.targets, graph.weights
+    matrix = coo_array(graph)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"The graph's matrix must be square, not {matrix.shape}.")
+    real = np.flatnonzero((abs(matrix.data) > 0) & (matrix.row != matrix.col))
+    raters, rated = (ends[real].astype(np.int64) for ends in (matrix.row, matrix.col))
+    return matrix.shape[0], raters, rated, matrix.data[real].astype(np.float64)
+
+
+def _group_edges(origins: Ints, ends: Ints, weights: Floats, size: int) -> Edges:
+    return Edges.of(csr_array((weights, (origins, ends)), shape=(size, size)))
+
+
+def _group_pairs(
+    sources: Ints, sinks: Ints, rates_others: Bools, fewest_shared: int
+) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    alone = rates_others[sinks]
+    if fewest_shared > 1:
+        alone |= np.bincount(sources, ~alone)[sources] < fewest_shared
+    avoided = np.where(alone, sinks, NOBODY)
+    search_keys = sources * (len(rates_others) + 1) + avoided + 1
+    pairs = np.argsort(search_keys, kind="stable")
+    firsts = np.flatnonzero(np.diff(search_keys[pairs], prepend=-1))
+    leading = pairs[firsts]
+    return sources[leading], avoided[leading], np.append(firsts, len(pairs)), sinks[pairs], pairs
 
 
 @njit(cache=True, nogil=True)

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
+from trustsurvey.trust.graph import NOBODY
 from trustsurvey.trust.searches import (
     Edges,
     Graph,
@@ -15,6 +16,10 @@ from trustsurvey.trust.searches import (
     lay_out,
     plan_searches,
 )
+from trustsurvey.trust.shortest_paths import lay_out_between
+
+# With fewer sinks than this, a search from both ends for each is quicker than one for all.
+_FEWEST_SHARED = 16
 
 
 def tidal(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
@@ -31,19 +36,25 @@ def tidal(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAU
     >>> tidal(graph, [1], [7]).round(3).tolist()
     [6.947]
     """
-    return _score(plan_searches(graph, sources, sinks, depth))
+    return score_tidal(plan_searches(graph, sources, sinks, depth, fewest_shared=_FEWEST_SHARED))
 
 
 @njit(cache=True, nogil=True)
-def _score(searches: Searches) -> Floats:
+def score_tidal(searches: Searches) -> Floats:
     scores = np.full(len(searches.pairs), np.nan)
     layers, reached = blank_layout(searches)
+    behind, back = blank_layout(searches)
     size = len(layers)
     strengths, sums, totals = np.zeros(size), np.zeros(size), np.zeros(size)
     answering = np.empty(size, np.int64)
     for search in range(len(searches.sources)):
-        count = lay_out(searches, search, layers, reached)
-        _find_strengths(searches.onward, layers, reached[:count], searches.depth, strengths)
+        if searches.avoided[search] == NOBODY:
+            count = lay_out(searches, search, layers, reached)
+        else:
+            count = lay_out_between(searches, search, layers, reached, behind, back)
+        if count == 0:
+            continue
+        find_strengths(searches.onward, layers, reached[:count], strengths)
         for pair in range(searches.starts[search], searches.starts[search + 1]):
             scores[searches.pairs[pair]] = _pass_answers_back(
                 searches.incoming, searches.sinks[pair], layers, strengths, answering, sums, totals
@@ -53,15 +64,13 @@ def _score(searches: Searches) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _find_strengths(
-    onward: Edges, layers: Ints, nodes: Ints, depth: int, strengths: Floats
-) -> None:
+def find_strengths(onward: Edges, layers: Ints, nodes: Ints, strengths: Floats) -> None:
     """The strength of the strongest shortest path to each of `nodes`."""
     for node in nodes:
         strengths[node] = 0
     strengths[nodes[0]] = np.inf
     for node in nodes:
-        if layers[node] == depth - 1:
+        if layers[node] == layers[nodes[-1]]:
             break
         for edge in range(onward.starts[node], onward.starts[node + 1]):
             neighbour = onward.ends[edge]

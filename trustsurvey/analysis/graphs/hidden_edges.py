@@ -1,0 +1,147 @@
+"""Comparing algorithms by how well they recover hidden edges."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from trustsurvey.analysis.graphs.edge_measures import Measures, measure
+from trustsurvey.analysis.graphs.triads import shared_neighbours
+from trustsurvey.errors import InputError
+from trustsurvey.trust.arrays import Bools, Ints
+from trustsurvey.trust.graph import NOBODY, TrustGraph
+from trustsurvey.trust.graph_algorithms import (
+    GRAPH_ALGORITHMS,
+    Inferred,
+    Options,
+    find_graph_algorithm,
+)
+from trustsurvey.trust.inference import score_pairs
+from trustsurvey.trust.shortest_paths import path_lengths
+
+FEWEST_EDGES = 10
+BREAKDOWNS = {
+    "by_path_length": "path length",
+    "by_triangles": "shared triangles",
+    "by_removed": "edges removed",
+}
+_VARIANTS = ("eigentrust-global", "guha-trust", "guha-propagated")
+
+
+@dataclass(frozen=True)
+class Results:
+    overall: Measures
+    by_path_length: dict[str, Measures]
+    by_triangles: dict[str, Measures]
+    by_removed: dict[str, Measures]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    edges: int
+    hidden: int
+    scored: int
+    signed: bool
+    algorithms: dict[str, Results]
+
+    @property
+    def main_measure(self) -> str:
+        """One that every algorithm has, whatever the scale of its scores."""
+        return "auc" if self.signed else "spearman"
+
+
+def hide_edges(graph: TrustGraph, share: float, seed: int) -> tuple[TrustGraph, Ints]:
+    """The graph without a random share of its edges, and those edges' numbers in random order."""
+    count = len(graph.weights)
+    hidden = np.random.default_rng(seed).permutation(count)[: max(round(count * share), 1)]
+    return graph.without(hidden), hidden
+
+
+def recover(
+    graph: TrustGraph, seen: TrustGraph, edges: Ints, algorithm: str, options: Options
+) -> Inferred:
+    """Score `graph`'s edges from `seen`, to which a node with no edge left is a stranger."""
+    if find_graph_algorithm(algorithm).needs_signs and not seen.is_signed:
+        return Inferred(*np.full((2, len(edges)), np.nan))
+    is_known = seen.has_edges()
+    sources, targets = graph.sources[edges], graph.targets[edges]
+    ends = (np.where(is_known[nodes], nodes, NOBODY) for nodes in (sources, targets))
+    return score_pairs(seen, next(ends), next(ends), algorithm, options)
+
+
+def usual_algorithms(graph: TrustGraph) -> list[str]:
+    """One model of each algorithm that can say something about this graph."""
+    has_degrees = len(np.unique(graph.weights)) > 2 or not graph.is_signed
+    return [
+        name
+        for name, algorithm in GRAPH_ALGORITHMS.items()
+        if name not in _VARIANTS
+        and (graph.is_signed or not (algorithm.needs_signs or name == "binary"))
+        and (has_degrees or name != "learned-weight")
+    ]
+
+
+def compare(
+    graph: Any,
+    algorithms: Sequence[str] = (),
+    *,
+    hide: float = 0.2,
+    sample: int | None = None,
+    removed: Sequence[float] = (),
+    options: Options | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Comparison:
+    """Hide a share of the edges, and measure each algorithm on at most `sample` of them.
+
+    For each share in `removed`, that share of the other edges goes too, and all is scored again.
+    Self-ratings are left out.
+    """
+    graph, options = TrustGraph.of(graph).without_loops(), options or Options()
+    names = list(dict.fromkeys(algorithms)) or usual_algorithms(graph)
+    _check(graph, names, hide, removed)
+    seen, hidden = hide_edges(graph, hide, options.seed)
+    edges = hidden[:sample]
+    ends = graph.sources[edges], graph.targets[edges]
+    lengths, triangles = path_lengths(seen, *ends), shared_neighbours(seen, *ends)
+    by_length = {"2": lengths == 2, "3": lengths == 3, "4+": lengths > 3, "none": lengths == 0}
+    by_triangles = {
+        "0": triangles == 0,
+        "1+": triangles >= 1,
+        "10+": triangles >= 10,
+        "25+": triangles >= 25,
+    }
+    # One seed removes the same edges first, so each graph is a part of the one before.
+    thinned = {0.0: seen} | {
+        share: hide_edges(seen, share, options.seed + 1)[0] for share in sorted(removed) if share
+    }
+
+    def results_of(name: str) -> Results:
+        inferred = {}
+        for share, rest in thinned.items():
+            inferred[share] = recover(graph, rest, edges, name, options)
+            progress(names.index(name) * len(thinned) + len(inferred), len(names) * len(thinned))
+
+        def measured(share: float, among: Bools | slice = slice(None)) -> Measures:
+            part = Inferred(*(values[among] for values in inferred[share]))
+            return measure(graph.weights[edges][among], part, name, signed=graph.is_signed)
+
+        def grouped(groups: Mapping[str, Bools]) -> dict[str, Measures]:
+            return {label: measured(0, among) for label, among in groups.items() if among.any()}
+
+        by_removed = {f"{share * 100:g}%": measured(share) for share in thinned}
+        return Results(measured(0), grouped(by_length), grouped(by_triangles), by_removed)
+
+    results = {name: results_of(name) for name in names}
+    return Comparison(len(graph.weights), len(hidden), len(edges), graph.is_signed, results)
+
+
+def _check(graph: TrustGraph, names: list[str], hide: float, removed: Sequence[float]) -> None:
+    if len(graph.weights) < FEWEST_EDGES:
+        raise InputError(f"A comparison needs {FEWEST_EDGES} edges or more, loops aside.")
+    if len(np.unique(graph.weights)) < 2:
+        raise InputError("All edges have the same weight, so there is nothing to predict.")
+    if not 0 < hide < 1 or not all(0 <= share < 1 for share in removed):
+        raise InputError("The shares of edges to hide and to remove must lie between 0 and 1.")
+    for name in names:
+        find_graph_algorithm(name).check(name, graph)

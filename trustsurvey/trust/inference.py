@@ -1,0 +1,106 @@
+"""Scoring pairs on a graph of stated trust."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from trustsurvey.errors import InputError
+from trustsurvey.trust.arrays import Floats, Ints
+from trustsurvey.trust.eigentrust import DEFAULT_RESTART, EigenTrust
+from trustsurvey.trust.graph import NOBODY, TrustGraph, columns_of
+from trustsurvey.trust.graph_algorithms import Inferred, Options, find_graph_algorithm
+
+# A fitted algorithm loses at most one edge in this many to the pairs that it is asked about.
+MOST_FITS = 5
+
+
+def infer(graph: Any, pairs: Any, algorithm: str, *, signs: bool = False, **options: Any) -> Floats:
+    """A score for each (source, target) pair, from edges other than its own; NaN where none.
+
+    `pairs` is a data frame, an array or a list of rows. With `signs`, the result is 1 for trust and
+    -1 for distrust. The options are `depth`, `threshold`, `restart`, `pretrusted` and `steps`,
+    each for the algorithms that have it, and `seed`.
+
+    >>> edges = [("s", "b", 0.8), ("s", "d", 1), ("b", "e", 0.6), ("d", "e", 0.9)]
+    >>> infer(edges, [("s", "e")], "mole", depth=2).round(4).tolist()
+    [0.7667]
+    """
+    chosen = options_for(algorithm, options)
+    if signs and not find_graph_algorithm(algorithm).gives_signs:
+        raise InputError(f"{algorithm} knows no distrust, so it gives no signs.")
+    graph = TrustGraph.of(graph)
+    sources, targets = map(graph.positions, columns_of(pairs, 2))
+    inferred = score_pairs(graph, sources, targets, algorithm, chosen)
+    return inferred.signs if signs else inferred.scores
+
+
+def personal_trust(
+    graph: Any, sources: Iterable[Hashable], restart: float = DEFAULT_RESTART
+) -> Floats:
+    """Personal EigenTrust: a row for each source, and a column for each of `TrustGraph.nodes`."""
+    graph, sources = TrustGraph.of(graph), list(sources)
+    return EigenTrust(graph, restart).personal(graph.known_positions(sources))
+
+
+def global_trust(
+    graph: Any, pretrusted: Sequence[Hashable] | None = None, restart: float = DEFAULT_RESTART
+) -> dict[Hashable, float]:
+    """Every node's global EigenTrust. By default everyone is pre-trusted.
+
+    >>> round(global_trust([("ann", "bo", 1), ("bo", "ann", 1)])["bo"], 9)
+    0.5
+    """
+    graph = TrustGraph.of(graph)
+    trust = EigenTrust(graph, restart).overall(
+        Options(pretrusted=pretrusted).pretrusted_nodes(graph)
+    )
+    return dict(zip(graph.nodes, trust.tolist(), strict=True))
+
+
+def options_for(algorithm: str, options: dict[str, Any]) -> Options:
+    """Refuse an option that would have no effect."""
+    offered = (*find_graph_algorithm(algorithm).options, "seed")
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        if name not in offered:
+            raise InputError(f"{algorithm} has no option {name!r}, only {', '.join(offered)}.")
+    return Options(**given)
+
+
+def score_pairs(
+    graph: TrustGraph, sources: Ints, targets: Ints, name: str, options: Options
+) -> Inferred:
+    """As `infer`, for positions in the graph."""
+    algorithm = find_graph_algorithm(name)
+    algorithm.check(name, graph)
+    asked = np.ones(len(sources), dtype=bool)
+    if not algorithm.scores_strangers:
+        asked &= (sources != NOBODY) & (targets != NOBODY)
+    if not algorithm.scores_loops:
+        asked &= sources != targets
+    pairs = np.flatnonzero(asked)
+    parts: Iterable[tuple[TrustGraph, Ints]] = [(graph, pairs)]
+    if algorithm.is_fitted:
+        parts = _without_own_edges(graph, pairs, graph.find(sources, targets), options.seed)
+    scores, signs = np.full((2, len(sources)), np.nan)
+    for seen, part in parts:
+        if len(part):
+            scores[part], signs[part] = algorithm.score(seen, sources[part], targets[part], options)
+    return Inferred(scores, signs)
+
+
+def _without_own_edges(
+    graph: TrustGraph, pairs: Ints, edges: Ints, seed: int
+) -> Iterator[tuple[TrustGraph, Ints]]:
+    """Divide the pairs into parts, each with a graph that lacks its pairs' edges."""
+    own = np.random.default_rng(seed).permutation(np.unique(edges[edges != NOBODY]))
+    fits = max(1, math.ceil(MOST_FITS * len(own) / max(len(graph.weights), 1)))
+    # Pairs with no edge join the first part, unless that would cost them much of the graph.
+    unstated = edges[pairs] == NOBODY
+    if len(own) > len(graph.weights) / 100:
+        yield graph, pairs[unstated]
+        unstated[:] = False
+    for hidden in np.array_split(own, fits):
+        yield graph.without(hidden), pairs[np.isin(edges[pairs], hidden) | unstated]

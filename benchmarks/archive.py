@@ -114,7 +114,7 @@ def main() -> None:
             ),
         }
         bad["truncated"].write_bytes(bad["truncated"].read_bytes()[:-100])
-        run("init")
+        run("init", "--contact", "nobody", "--delete-on", "2999-01-01")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with serving("serve") as (link, server):
             for javascript, file in ((True, whole), (False, plain)):

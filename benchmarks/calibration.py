@@ -14,9 +14,8 @@ import numpy as np
 from scipy.optimize import Bounds, differential_evolution
 from scipy.sparse import csr_array
 
-from trustsurvey.analysis.calibration.calibrate import calibrate
+from trustsurvey.analysis.calibration.calibrate import calibrate, planes_for
 from trustsurvey.analysis.calibration.grid import Grid
-from trustsurvey.analysis.calibration.planes import build_planes
 from trustsurvey.analysis.picks import Picks, find_picks
 from trustsurvey.defaults import DEFAULT_GRID
 from trustsurvey.sources.csv_output import write_folder
@@ -32,7 +31,7 @@ class Objective:
     """The mean rank difference of many weightings at once. The peers get our merged planes."""
 
     def __init__(self, interactions: Interactions, picks: Picks) -> None:
-        planes = build_planes(interactions.counts, interactions.egos, picks, GRID)
+        planes = planes_for(interactions, picks, "direct", GRID)
         self._planes, self._normals = planes, planes.normals.astype(float)
         columns = np.arange(len(planes.repeats))
         self._by_pick = csr_array((planes.repeats.astype(float), columns, planes.starts))

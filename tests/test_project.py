@@ -6,12 +6,17 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests.support.command import read_rows
+from babel.messages.pofile import read_po
+
+from tests.support.phrases import marked_phrases
 from tests.support.programs import ROOT
 from trustsurvey.cli import main
 from trustsurvey.study.blocks import AnyBlock
+from trustsurvey.study.export.codebook import described
+from trustsurvey.study.recruitment import Prolific, Recruitment, Sona
 from trustsurvey.study.settings import PREFIX, Settings
 from trustsurvey.study.study_file import StudyFile
+from trustsurvey.web.languages import SHIPPED
 
 SOURCES = ("trustsurvey", "templates", "migrations")
 
@@ -50,15 +55,22 @@ def test_every_setting_command_and_study_file_key_is_documented():
     ] == []
     manual = "".join(doc(page.stem) for page in (ROOT / "docs").glob("*.md"))
     assert [name for name in main.commands if f"`{name}" not in manual] == []
-    keys = [key for model in (StudyFile, *AnyBlock.__args__) for key in model.model_fields]
+    keys = [
+        key
+        for model in (StudyFile, Recruitment, Prolific, Sona, *AnyBlock.__args__)
+        for key in model.model_fields
+    ]
     assert [key for key in keys if f"`{key}`" not in doc("study-file")] == []
 
 
-def test_every_exported_column_is_documented(run, site, tmp_path):
-    site.visit(site.demo()).consent().connect_synthetic().finish("A comment")
-    run("calibrate", "--grid", "1:2:1")
-    run("export", "--out", tmp_path / "out", "--comments")
-    for file in (tmp_path / "out").glob("*.csv"):
-        assert [
-            name for name in (file.name, *read_rows(file)[0]) if f"`{name}`" not in doc("files")
-        ] == []
+def test_every_exported_table_is_documented():
+    assert [name for name in described() if f"`{name}.csv`" not in doc("export")] == []
+
+
+def test_german_has_every_phrase_and_no_other():
+    with (SHIPPED / "de.po").open("rb") as file:
+        catalogue = read_po(file)
+    assert {message.id for message in catalogue if message.id and message.string} == set(
+        marked_phrases()
+    )
+    assert list(catalogue.check()) == []

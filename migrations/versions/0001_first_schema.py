@@ -9,15 +9,45 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "attempts",
+        sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_attempts")),
+    )
+    op.create_table(
+        "researchers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("session_token", sa.Text(), nullable=False),
+        sa.Column("link_hash", sa.LargeBinary(), nullable=True),
+        sa.Column("link_expires_at", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_researchers")),
+        sa.UniqueConstraint("link_hash", name=op.f("uq_researchers_link_hash")),
+        sa.UniqueConstraint("name", name=op.f("uq_researchers_name")),
+        sa.UniqueConstraint("session_token", name=op.f("uq_researchers_session_token")),
+    )
+    op.create_table(
         "studies",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("synthetic", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("preview_of_id", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("sealed_key", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["preview_of_id"],
+            ["studies.id"],
+            name=op.f("fk_studies_preview_of_id"),
+            ondelete="CASCADE",
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_studies")),
         sa.UniqueConstraint("id", "synthetic", name=op.f("uq_studies_id_synthetic")),
         sa.UniqueConstraint("name", name=op.f("uq_studies_name")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "kinds",
@@ -30,6 +60,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_kinds")),
         sa.UniqueConstraint("study_id", "name", name=op.f("uq_kinds_study_id_name")),
     )
+    op.create_table(
+        "log_entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_log_entries_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_log_entries")),
+    )
+    with op.batch_alter_table("log_entries", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_log_entries_study_id"), ["study_id"], unique=False)
+
     op.create_table(
         "oauth_apps",
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -52,8 +97,19 @@ def upgrade() -> None:
         sa.Column("name_key", sa.BigInteger(), nullable=True),
         sa.Column("session_token", sa.Text(), nullable=False),
         sa.Column("link_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("invitation", sa.Text(), nullable=False),
+        sa.Column("invited_by_id", sa.Integer(), nullable=True),
+        sa.Column("panel_key", sa.LargeBinary(), nullable=True),
+        sa.Column("sealed_recruit", sa.LargeBinary(), nullable=True),
+        sa.Column("is_excluded", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("sealed_key", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["invited_by_id"],
+            ["participants.id"],
+            name=op.f("fk_participants_invited_by_id"),
+            ondelete="SET NULL",
+        ),
         sa.ForeignKeyConstraint(
             ["study_id", "synthetic"],
             ["studies.id", "studies.synthetic"],
@@ -61,6 +117,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_participants")),
+        sa.UniqueConstraint("invitation", name=op.f("uq_participants_invitation")),
         sa.UniqueConstraint("link_hash", name=op.f("uq_participants_link_hash")),
         sa.UniqueConstraint("session_token", name=op.f("uq_participants_session_token")),
         sa.UniqueConstraint(
@@ -72,6 +129,9 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("participants", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_participants_invited_by_id"), ["invited_by_id"], unique=False
+        )
         batch_op.create_index(
             batch_op.f("ix_participants_study_id_name_key"), ["study_id", "name_key"], unique=False
         )
@@ -90,6 +150,22 @@ def upgrade() -> None:
         sa.UniqueConstraint("study_id", "number", name=op.f("uq_revisions_study_id_number")),
     )
     op.create_table(
+        "roles",
+        sa.Column("researcher_id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("is_owner", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["researcher_id"],
+            ["researchers.id"],
+            name=op.f("fk_roles_researcher_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_roles_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("researcher_id", "study_id", name=op.f("pk_roles")),
+    )
+    op.create_table(
         "synthetic_populations",
         sa.Column("study_id", sa.Integer(), nullable=False),
         sa.Column("seed", sa.BigInteger(), nullable=False),
@@ -104,18 +180,45 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("study_id", name=op.f("pk_synthetic_populations")),
     )
     op.create_table(
-        "coverage",
+        "tasks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("claims", sa.Integer(), nullable=False),
+        sa.Column("share_done", sa.Double(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("sealed_result", sa.LargeBinary(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_tasks_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tasks")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("tasks", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_tasks_study_id_kind"), ["study_id", "kind"], unique=True
+        )
+
+    op.create_table(
+        "counts",
         sa.Column("participant_id", sa.Integer(), nullable=False),
-        sa.Column("kind_id", sa.Integer(), nullable=False),
         sa.Column("direction", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["kind_id"], ["kinds.id"], name=op.f("fk_coverage_kind_id")),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("kind_ids", sa.LargeBinary(), nullable=False),
+        sa.Column("alters", sa.LargeBinary(), nullable=False),
+        sa.Column("totals", sa.LargeBinary(), nullable=False),
+        sa.Column("monthly", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["participant_id"],
             ["participants.id"],
-            name=op.f("fk_coverage_participant_id"),
+            name=op.f("fk_counts_participant_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("participant_id", "kind_id", "direction", name=op.f("pk_coverage")),
+        sa.PrimaryKeyConstraint("participant_id", "direction", name=op.f("pk_counts")),
     )
     op.create_table(
         "friends",
@@ -190,6 +293,8 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("revision_id", sa.Integer(), nullable=False),
         sa.Column("weights", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("model", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("grading_opened_at", sa.DateTime(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["revision_id"], ["revisions.id"], name=op.f("fk_waves_revision_id")
@@ -244,6 +349,7 @@ def upgrade() -> None:
         sa.Column("algorithm", sa.Text(), nullable=False),
         sa.Column("direction", sa.Text(), nullable=False),
         sa.Column("grid", sa.Text(), nullable=False),
+        sa.Column("half_life", sa.Double(), nullable=True),
         sa.Column("weights", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("rank_difference", sa.Double(), nullable=False),
         sa.Column("participants", sa.Integer(), nullable=False),
@@ -256,37 +362,6 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_calibrations")),
         sa.UniqueConstraint("study_id", "number", name=op.f("uq_calibrations_study_id_number")),
-    )
-    op.create_table(
-        "counts",
-        sa.Column("participant_id", sa.Integer(), nullable=False),
-        sa.Column("friend_number", sa.Integer(), nullable=False),
-        sa.Column("direction", sa.Text(), nullable=False),
-        sa.Column("kind_id", sa.Integer(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("month", sa.Text(), nullable=False),
-        sa.Column("amount", sa.Double(), nullable=False),
-        sa.CheckConstraint(
-            "direction = 'in' OR direction = 'out'", name=op.f("ck_counts_direction")
-        ),
-        sa.CheckConstraint("amount > 0", name=op.f("ck_counts_positive")),
-        sa.ForeignKeyConstraint(["kind_id"], ["kinds.id"], name=op.f("fk_counts_kind_id")),
-        sa.ForeignKeyConstraint(
-            ["participant_id", "friend_number"],
-            ["friends.participant_id", "friends.number"],
-            name=op.f("fk_counts_participant_id"),
-            ondelete="CASCADE",
-        ),
-        sa.PrimaryKeyConstraint(
-            "participant_id",
-            "friend_number",
-            "direction",
-            "kind_id",
-            "source",
-            "month",
-            name=op.f("pk_counts"),
-        ),
-        sqlite_with_rowid=False,
     )
     op.create_table(
         "drafts",
@@ -312,6 +387,7 @@ def upgrade() -> None:
         sa.Column("wave_id", sa.Integer(), nullable=False),
         sa.Column("revision_id", sa.Integer(), nullable=False),
         sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(

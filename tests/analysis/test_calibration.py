@@ -7,17 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import literal
-from tests.support.strategies import answers, as_interactions, as_picks, studies
+from tests.support.strategies import answers, as_interactions, as_picks, studies, synthetic
 from trustsurvey.analysis.calibration import search
-from trustsurvey.analysis.calibration.calibrate import calibrate
+from trustsurvey.analysis.calibration.calibrate import calibrate, rank_differences
 from trustsurvey.analysis.calibration.grid import Grid
+from trustsurvey.analysis.calibration.validation import cross_validate, resampled_weights
+from trustsurvey.analysis.folds import deal_folds
 from trustsurvey.analysis.measures import rank_difference
 from trustsurvey.analysis.picks import Picks
-from trustsurvey.analysis.ranks import Spans, rank_spans
+from trustsurvey.analysis.ranks import rank_spans
 from trustsurvey.errors import InputError
-from trustsurvey.sources.synthetic.population import Population
 from trustsurvey.trust.algorithms import Scorer
-from trustsurvey.trust.interactions import Interactions
 
 GRIDS = {
     "1:3:0.5": ["1", "1.5", "2", "2.5", "3"],
@@ -49,21 +49,6 @@ def test_the_search_finds_the_first_best_point_of_brute_force(data, kinds, grid,
     assert (found.combinations, found.participants) == (len(points), len(study))
 
 
-def synthetic(seed, participants, kinds):
-    personas = [Population(seed).persona(number) for number in range(participants)]
-    sizes = [len(persona.friends) for persona in personas]
-    alters = np.concatenate([persona.friends for persona in personas])
-    counts = np.vstack([persona.counts for persona in personas])[:, :kinds].astype(float)
-    egos = np.repeat(range(participants), sizes)
-    starts = np.cumsum([0, *sizes])
-    rows = np.concatenate([starts[p.number] + p.ranking("travel") for p in personas])
-    positions = np.tile(np.arange(1, 6), participants)
-    interactions = Interactions(
-        np.arange(alters.max() + 1), egos, alters, tuple("abcdef"[:kinds]), counts
-    )
-    return interactions, Picks("travel", None, rows, Spans(positions, positions), 0)
-
-
 @pytest.mark.parametrize("algorithm", ["direct", "normalized"])
 @pytest.mark.parametrize(
     ("kinds", "values"), [(2, range(1, 40)), (4, range(1, 7)), (6, range(1, 4))]
@@ -85,6 +70,53 @@ def test_lifelike_data_gives_brute_forces_result_however_the_work_is_shared(
         monkeypatch.setattr(search, "BOXES_PER_TASK", budget)
         found = calibrate(interactions, picks, algorithm, f"1:{values[-1]}:1", threads=threads)
         assert tuple(found.weights.values()) == best
+
+
+def some_picks(picks, kept):
+    return Picks("travel", None, picks.rows[kept], picks.positions.take(kept), 0)
+
+
+@pytest.mark.parametrize("algorithm", ["direct", "normalized"])
+@pytest.mark.parametrize(("participants", "kinds", "grid"), [(13, 5, "1:20:1"), (3, 3, "0:3:1")])
+def test_one_search_for_all_folds_equals_a_search_for_each(algorithm, participants, kinds, grid):
+    interactions, picks = synthetic(kinds, participants, kinds)
+    found = cross_validate(interactions, picks, algorithm, grid, seed=2)
+    folds = deal_folds(interactions, picks, seed=2)
+    for fold, weights in enumerate([*found.fold_weights, found.weights]):
+        others = some_picks(picks, folds[interactions.egos[picks.rows]] != fold)
+        alone = calibrate(interactions, others, algorithm, grid).weights
+        assert list(alone.values()) == weights.tolist()
+        left_out = folds[:participants] == fold
+        expected = rank_differences(interactions, picks, algorithm, alone)
+        assert (found.held_out[left_out] == expected[left_out]).all()
+    assert (found.in_sample == expected).all()
+    assert found.profiles.mean(axis=2).min(axis=1) == pytest.approx(expected.mean())
+
+
+def test_a_resample_counts_a_participant_as_often_as_she_is_drawn():
+    interactions, picks = synthetic(4, 5, 3)
+    drawn = np.random.default_rng(7).choice(5, (4, 5))
+    points = list(itertools.product(range(1, 5), repeat=3))
+    costs = np.array(
+        [
+            rank_differences(interactions, picks, "direct", dict(zip("abc", x, strict=True)))
+            for x in points
+        ]
+    )
+    found = resampled_weights(interactions, picks, "direct", "1:4:1", 4, seed=7)
+    assert list(map(tuple, found)) == [
+        points[costs[:, each].sum(axis=1).argmin()] for each in drawn
+    ]
+
+
+def test_an_interrupted_search_gives_its_best_so_far_as_not_proven():
+    def interrupt(_done, _total):
+        raise KeyboardInterrupt
+
+    found = calibrate(*synthetic(1, 4, 6), progress=interrupt)
+    exact = calibrate(*synthetic(1, 4, 6))
+    assert (found.proven, exact.proven) == (False, True)
+    assert found.rank_difference >= exact.rank_difference
 
 
 def test_progress_accounts_for_every_one_of_the_whole_grids_combinations():

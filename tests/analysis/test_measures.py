@@ -27,7 +27,9 @@ from trustsurvey.trust.algorithms import Scorer
 )
 def test_the_worked_examples(ranks, expected):
     ranks, positions = np.array(ranks), np.arange(1, 6)
-    found = measures_by_participant(Spans(ranks, ranks), Spans(positions, positions), np.zeros(5, int))
+    found = measures_by_participant(
+        Spans(ranks, ranks), Spans(positions, positions), np.zeros(5, int)
+    )
     assert {name: found[name][0] for name in expected} == expected
 
 

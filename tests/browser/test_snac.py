@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from tests.support.browser import consent, expect_heading, finish_survey, press
 from tests.support.command import read_rows
 from tests.support.programs import wait_for
+from tests.support.studies import OPEN
 from trustsurvey.trust.weights import USUAL_KINDS
 
 
@@ -33,7 +34,7 @@ def test_signing_in_to_a_real_server_gives_the_counts_that_were_posted_there(
 ):
     expected = post_activity(snac)
     monkeypatch.setenv("TRUSTSURVEY_ALLOWED_SERVERS", snac.origin)
-    run("init")
+    run("init", *OPEN)
     page = open_page(start("serve", "--port", 0).link())
     consent(page)
     page.get_by_label("Your Mastodon server").fill(snac.origin.removeprefix("http://"))

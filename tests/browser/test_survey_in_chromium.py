@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import consent, expect_heading, finish_survey, listed, press
 from tests.support.command import rows_of
 from tests.support.programs import free_port, research_data
-from tests.support.studies import FRIENDS, record_of
+from tests.support.studies import FRIENDS, OPEN, record_of
 from trustsurvey.study.models import Answer
 
 
@@ -94,6 +94,7 @@ def test_a_highschool_pupil_takes_the_survey_and_the_calibration_holds(
 ):
     folder, port = research_data("highschool"), free_port()
     monkeypatch.setenv("TRUSTSURVEY_BASE_URL", f"http://127.0.0.1:{port}")
+    run("init", *OPEN)
     links = rows_of(run("import", folder / "interactions.csv", folder / "rankings.csv").stdout)
     start("serve", "--port", port).link()
     page = open_page(links[0]["link"])

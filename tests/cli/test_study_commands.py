@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.command import read_rows, rows_of
 from tests.support.programs import ROOT
+from tests.support.studies import OPEN
 from trustsurvey.study.models import Participant
 
 INTERACTIONS = """ego,alter,name,calls,visits
@@ -30,6 +31,7 @@ def files(write):
 
 def import_links(run, files):
     rows = rows_of(run("import", *files).stdout)
+    run("init", *OPEN)
     return {row["ego"]: row["link"].removeprefix("http://127.0.0.1:8000") for row in rows}
 
 
@@ -57,7 +59,7 @@ def test_the_export_holds_what_she_saw_and_said_and_no_names(
     ann.press("Finish", answer_text="=SUM(1) says Bo Birch, café")
 
     assert "--comments" in run("export", "--out", tmp_path / "out").stderr
-    everything = "".join(file.read_text(encoding="utf-8") for file in (tmp_path / "out").iterdir())
+    everything = "".join(file.read_text("utf-8") for file in (tmp_path / "out").glob("*.[!x]*"))
     assert not any(word in everything for word in ("Birch", "ann-1", "cy-3", "127.0.0.1", "/link/"))
     lists, grades, people = (
         read_rows(tmp_path / "out" / f"{t}.csv") for t in ("lists", "grades", "participants")
@@ -116,7 +118,7 @@ def test_a_failed_import_stores_nothing(run, site, files, write, either_database
 
 
 def test_a_changed_study_file_reaches_only_those_who_start_later(run, site, home):
-    run("init")
+    run("init", *OPEN)
     early, reading = site.visit("/").consent(), site.visit("/")
     path = home / "friend-trust.toml"
     path.write_text(
@@ -160,6 +162,6 @@ def test_bots_finish_the_demo_and_stay_out_of_a_real_study(run, site, start, tmp
     assert [(row["synthetic"], bool(row["finished_at"])) for row in people] == [("true", True)] * 14
     assert "on best_friends_real_life" in run("calibrate", "--grid", "1:3:1").stdout
 
-    run("init")
+    run("init", *OPEN)
     assert "not a demo" in run("bots", link.replace("demo-", ""), code=2).stderr
     assert site.count(Participant) == 14

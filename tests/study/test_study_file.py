@@ -9,12 +9,13 @@ from trustsurvey.study.study_file import bundled_study, parse_study_file
 
 THESIS = bundled_study("friend-trust")
 LATE_RANKING = '\n[[blocks]]\ntype = "ranking"\nkey = "late"\ntext = "Who?"\n'
+SCALE = '[[blocks]]\ntype = "scale"\nkey = "s"\ntext = "?"\nlow_label = "a"\nhigh_label = "b"\n'
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (THESIS.replace("title =", "titel ="), "titel: there is no such key"),
+        (THESIS.replace("[title]", "[titel]"), "titel: there is no such key"),
         (
             THESIS.replace('key = "travel"', 'key = "travel"\npicks = 0'),
             "block 6: picks: Input should be greater",
@@ -27,10 +28,20 @@ LATE_RANKING = '\n[[blocks]]\ntype = "ranking"\nkey = "late"\ntext = "Who?"\n'
         (THESIS.replace('key = "travel"', 'key = "pet_sitting"'), "two blocks have the key"),
         (THESIS.replace('type = "text"', 'type = "essay"'), "'essay'"),
         (THESIS + LATE_RANKING, "'late' must come before 'list'"),
+        (
+            THESIS.replace('text.de = "Mit', 'text.fr = "Mit'),
+            "block 6: text: there is no text for the language 'de'",
+        ),
+        (THESIS.replace('"de"]', '"xx"]'), "languages: 'xx' is not the code of a language"),
+        ('delete_on = "31.12.2031"\n' + THESIS, "delete_on: write the date as year-month-day"),
+        (THESIS.replace('key = "travel"', 'key = "My trip"'), "block 6: key: use small letters"),
+        (THESIS + '[recruitment.sona]\ncredit_url = "x"', "recruitment: sona: credit_url: give"),
+        (THESIS + SCALE + "expected = 9", "block 9: expected: 9 is not one of the answers"),
+        (THESIS + SCALE + "highest = 40", "block 9: highest: a scale has 2 to 11 points"),
         ("title = ", "Invalid value"),
         ("a = " + "[" * 100_000, "nest"),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_errors_name_the_key_and_the_cause(text, message):
     with pytest.raises(InputError) as refusal:

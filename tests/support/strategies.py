@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 from hypothesis import strategies as st
 
-from trustsurvey.analysis.picks import find_picks
+from trustsurvey.analysis.picks import Picks, find_picks
+from trustsurvey.analysis.ranks import Spans
+from trustsurvey.sources.synthetic.population import Population
 from trustsurvey.trust.interactions import Interactions
 
 PEOPLE = 8
@@ -48,3 +50,18 @@ def as_picks(interactions, picks):
     rows = [(ego, "q", friend, rank, None) for ego in picks for friend, rank in picks[ego].items()]
     rankings = pl.DataFrame(rows, ["ego", "question", "alter", "rank", "wave"], orient="row")
     return find_picks(interactions, rankings)[0]
+
+
+def synthetic(seed, participants, kinds):
+    personas = [Population(seed).persona(number) for number in range(participants)]
+    sizes = [len(persona.friends) for persona in personas]
+    alters = np.concatenate([persona.friends for persona in personas])
+    counts = np.vstack([persona.counts for persona in personas])[:, :kinds].astype(float)
+    egos = np.repeat(range(participants), sizes)
+    starts = np.cumsum([0, *sizes])
+    rows = np.concatenate([starts[p.number] + p.ranking("travel") for p in personas])
+    positions = np.tile(np.arange(1, 6), participants)
+    interactions = Interactions(
+        np.arange(alters.max() + 1), egos, alters, tuple("abcdef"[:kinds]), counts
+    )
+    return interactions, Picks("travel", None, rows, Spans(positions, positions), 0)

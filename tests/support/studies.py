@@ -8,7 +8,8 @@ from sqlalchemy import func, inspect, select, update
 
 from tests.support.visitor import Visitor
 from trustsurvey.sources.record import Account, Count, FriendRecord
-from trustsurvey.study import imports
+from trustsurvey.study import imports, researchers, tasks
+from trustsurvey.study.counts import load_counts
 from trustsurvey.study.demo import demo_study
 from trustsurvey.study.imports import give_unreviewed
 from trustsurvey.study.installation import Installation
@@ -16,12 +17,23 @@ from trustsurvey.study.jobs import Jobs
 from trustsurvey.study.models import Import, now
 from trustsurvey.study.participants import enrol, link_token
 from trustsurvey.study.studies import create_study, find_study
-from trustsurvey.study.study_file import bundled_study
+from trustsurvey.study.study_file import bundled_study, with_keys
 from trustsurvey.web.app import create_app
 
+OPENING = {"contact": "study@example.org", "delete_on": now().date() + timedelta(days=400)}
+OPEN = ["--contact", OPENING["contact"], "--delete-on", OPENING["delete_on"]]
 
-def study_text():
-    return bundled_study("friend-trust")
+
+def study_text(bundled="friend-trust"):
+    return with_keys(bundled_study(bundled), OPENING)
+
+
+def with_blocks(*blocks, head=""):
+    """A study in English with just these blocks."""
+    texts = "".join(
+        f'{key} = "{key.title()}"\n' for key in ("title", "consent", "privacy", "thanks")
+    )
+    return with_keys(texts + head + "".join(f"\n[[blocks]]\n{block}" for block in blocks), OPENING)
 
 
 def record_of(owner, likes):
@@ -58,10 +70,25 @@ class Site:
     def visit(self, url):
         return Visitor(self.app.test_client(), url)
 
+    def researcher(self, study="study", name="owner", is_owner=True):
+        """A visitor who is signed in, at the study's first page."""
+        with self.installation.transaction() as session:
+            account = researchers.grant(
+                session, find_study(session, study), name, is_owner=is_owner
+            )
+            token = researchers.new_link_token(account)
+        return (
+            self.visit(f"/research/link/{token}")
+            .press("Sign in")
+            .open(f"/research/studies/{study}/")
+        )
+
     def work(self):
         """What the worker would do just now."""
         with self.installation.transaction() as session:
-            due = imports.due_imports(session)
+            due, due_tasks = imports.due_imports(session), tasks.due_tasks(session)
+        for task_id in due_tasks:
+            tasks.run_task(self.installation, task_id)
         for import_id in due:
             imports.take_turn(self.installation, import_id)
             self.work()
@@ -73,6 +100,11 @@ class Site:
     def count(self, model):
         with self.installation.transaction() as session:
             return session.scalar(select(func.count()).select_from(model))
+
+    def counts(self):
+        """How many stored counts are above 0."""
+        with self.installation.transaction() as session:
+            return sum(int((matrix.totals > 0).sum()) for matrix in load_counts(session))
 
     def all(self, what):
         with self.installation.transaction() as session:

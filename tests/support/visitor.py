@@ -23,8 +23,12 @@ class Visitor:
                 self.elsewhere = response.location
                 return self
             response = self.client.get(response.location.partition("#")[0])
+        response.make_sequence()
+        response.close()
         self.response, self.url = response, response.request.path
-        self.page = BeautifulSoup(response.text, "html.parser")
+        self.page = BeautifulSoup(
+            response.text if response.mimetype == "text/html" else "", "html.parser"
+        )
         check_page(self.page, response)
         return self
 
@@ -65,6 +69,9 @@ class Visitor:
             for field in form.select("input[name], textarea")
             if field.get("type") not in ("radio", "checkbox", "file") or field.has_attr("checked")
         }
+        for field in form.select("select"):
+            option = field.find("option", selected=True) or field.option
+            sent[field["name"]] = option.get("value", option.text)
         if button.get("name"):
             sent[button["name"]] = button["value"]
         action = urljoin(self.url, form.get("action", "")).partition("#")[0]
@@ -120,6 +127,6 @@ def check_page(page, response):
     ids = [element["id"] for element in page.select("[id]")]
     assert len(ids) == len(set(ids))
     for element in page.select("[src], link[href]"):
-        assert (element.get("src") or element["href"]).startswith("/static/")
+        assert (element.get("src") or element["href"]).startswith(("/static/", "/research/"))
     for form in page.select("form[method=post]"):
         assert form.find("input", attrs={"name": "csrf_token"})

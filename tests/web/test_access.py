@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.studies import FRIENDS, record_of
-from trustsurvey.study.models import Answer, Base, Friend, Participant, StoredCount
+from trustsurvey.study.models import Answer, Base, Friend, LogEntry, Participant
 
-OPEN_TO_ALL = {"participant.consent", "participant.privacy"}
+OPEN_TO_ALL = {"participant.consent", "own_data.privacy"}
 
 
 def test_no_route_shows_a_stranger_or_another_studys_participant_anything_of_hers(site, pat):
@@ -58,13 +58,14 @@ def test_erasing_removes_all_of_hers_and_nothing_of_others(site, either_database
     site.study()
     site.visit(site.add(record_of("Ann", {"Pat": 3}))).consent().finish()
     before = {table: site.count(table) for table in Base.metadata.sorted_tables}
+    before[LogEntry.__table__] += 1
     link = site.add(record_of("Pat", FRIENDS))
     pat = site.visit(link).consent().finish("A comment to forget")
     key = site.all(Participant.sealed_key)[-1]
 
     assert "has been erased" in pat.follow("Erase my data").press("Erase my data").text
     assert {table: site.count(table) for table in before} == before
-    assert (site.count(StoredCount), site.count(Answer)) == (1, 10)
+    assert (site.counts(), site.count(Answer)) == (1, 10)
     assert site.visit(link).response.status_code == 404
     assert key not in site.stored_bytes()
     assert b"A comment to forget" not in site.stored_bytes()

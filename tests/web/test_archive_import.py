@@ -12,7 +12,7 @@ from tests.support.archives import (
 )
 from tests.support.command import read_rows
 from tests.support.studies import record_of
-from trustsurvey.study.models import Friend, Import, Participant, ShownList, StoredCount
+from trustsurvey.study.models import Friend, Import, Participant, ShownList
 
 
 def at_upload(site, network="Facebook"):
@@ -41,7 +41,7 @@ def test_a_friend_whom_she_removes_is_stored_nowhere(site):
     )
     visitor.press("Give", remove=[ann["value"], sam["value"]])
     assert visitor.offered == ["Sam Fir 2023-11-11", "Silent Sue", "Zoë Weiß", "王小明"]
-    assert (site.count(StoredCount), site.all(Import.unmatched)) == (4, [5])
+    assert (site.counts(), site.all(Import.unmatched)) == (4, [5])
     # The remaining Sam Fir could still be either.
     assert site.all(Friend.name_key).count(None) == 1
 
@@ -56,7 +56,7 @@ def test_a_refused_archive_says_why_and_stores_nothing(site):
 
 def test_only_a_participants_archive_may_be_large(site):
     site.study()
-    large = {"text": "x" * 600_000}
+    large = {"text": "x" * 1_200_000}
     stranger = site.app.test_client().post("/s/study/archive/facebook_archive", data=large)
     assert stranger.status_code == 413
 

@@ -8,7 +8,7 @@ from tests.support.archives import counts_of
 from tests.support.fake_facebook import failure, signed_request
 from tests.support.studies import study_text
 from trustsurvey.study import imports
-from trustsurvey.study.models import Import, ImportState, Participant, StoredCount, now
+from trustsurvey.study.models import Import, ImportState, Participant, now
 
 CROWD = [f"friend{number}" for number in range(250)]
 COUNTS = {(name.title(), "post_likes in"): 1 for name in CROWD} | {
@@ -161,10 +161,10 @@ def test_facebooks_deletion_request_erases_her_and_gives_a_status_page(site, fac
     assert call_back(site, "delete", "pat", "another secret").status_code == 400
     assert call_back(site, "delete", "someone else").status_code == 200
     assert call_back(site, "deauthorize", "pat").status_code == 200
-    assert site.count(StoredCount) == len(COUNTS)
+    assert site.counts() == len(COUNTS)
 
     reply = call_back(site, "delete", "pat").json
-    assert (site.count(Participant), site.count(StoredCount)) == (0, 0)
+    assert (site.count(Participant), site.counts()) == (0, 0)
     assert reply["confirmation_code"] in site.visit(reply["url"]).text
     assert site.visit(reply["url"] + "0").response.status_code == 404
 

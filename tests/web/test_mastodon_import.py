@@ -1,10 +1,11 @@
+import json
 from datetime import timedelta
 
 import pytest
 import requests
 from flask import request
 
-from trustsurvey.study.models import Friend, Import, ImportState, Participant, StoredCount
+from trustsurvey.study.models import Counts, Friend, Import, ImportState, Participant
 
 
 @pytest.fixture
@@ -38,10 +39,10 @@ def test_an_import_is_staged_until_she_gives_it_and_its_token_ends_with_it(
 
     bob = visitor.page.find(string="Bob").find_parent("label").input["value"]
     assert [label.split()[0] for label in visitor.press("Give", remove=bob).offered] == ["Ann"]
-    (count,) = site.all(StoredCount)
-    assert (count.friend_number, count.source, count.direction, count.month) == (
-        0,
-        "mastodon",
+    own = json.loads(visitor.tab().open("/s/study/download").response.text)
+    ((count,),) = [friend["counts"] for friend in own["friends"]]
+    assert (site.all(Counts.source), count["direction"], count["month"]) == (
+        ["mastodon"],
         "in",
         "2026-03",
     )

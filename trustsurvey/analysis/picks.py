@@ -19,6 +19,7 @@ class Picks:
     rows: Ints
     positions: Spans
     left_out: int
+    excluded: int = 0  # participants
 
 
 def match_rankings(interactions: Interactions, rankings: pl.DataFrame) -> pl.DataFrame:
@@ -53,12 +54,24 @@ def find_picks(
     for column, chosen in (("wave", wave), ("question", question)):
         if chosen is not None:
             matched = select_answers(matched, column, chosen)
-    if matched["row"].is_null().all():
+    if "excluded" not in matched.columns:
+        matched = matched.with_columns(excluded=None)
+    if matched.filter(pl.col("excluded").is_null())["row"].is_null().all():
         raise InputError("No participant has picked a listed friend, so there is nothing to score.")
     return [
         _picks(interactions, answers)
         for answers in matched.partition_by("question", maintain_order=True)
     ]
+
+
+def find_one_question(
+    interactions: Interactions, rankings: pl.DataFrame, question: str | None, wave: str | None
+) -> Picks:
+    picks, *others = find_picks(interactions, rankings, question, wave)
+    if others:
+        names = ", ".join(each.question for each in (picks, *others))
+        raise InputError(f"There are several questions. Choose one with --question: {names}.")
+    return picks
 
 
 def select_answers(matched: pl.DataFrame, column: str, chosen: str) -> pl.DataFrame:
@@ -83,7 +96,8 @@ def _picks(interactions: Interactions, answers: pl.DataFrame) -> Picks:
             f"The question {question!r} has answers in waves {', '.join(waves)}. "
             "Choose one with --wave."
         )
-    listed = answers.drop_nulls("row")
+    kept = answers.filter(pl.col("excluded").is_null())
+    listed, excluded = kept.drop_nulls("row"), answers["ego"].n_unique() - kept["ego"].n_unique()
     rows = listed["row"].cast(pl.Int64).to_numpy()
     positions = rank_spans(-listed["rank"].cast(pl.Float64).to_numpy(), interactions.egos[rows])
-    return Picks(question, answers["wave"][0], rows, positions, len(answers) - len(listed))
+    return Picks(question, answers["wave"][0], rows, positions, len(kept) - len(listed), excluded)

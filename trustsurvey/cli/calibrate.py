@@ -1,12 +1,14 @@
-"""Finding weights, on files or on a study, and putting them to use."""
+"""Fitting weights and models, on files or on a study, and putting them to use."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from trustsurvey.cli import options
+from trustsurvey.cli.opening import log_action, opened_study
 from trustsurvey.cli.output import (
     format_weights,
     print_json,
@@ -15,94 +17,104 @@ from trustsurvey.cli.output import (
     report_left_out,
     say,
 )
-from trustsurvey.cli.study import opened_study
 from trustsurvey.defaults import DEFAULT_GRID
-from trustsurvey.errors import InputError
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from trustsurvey.analysis.calibration.calibrate import Calibration
     from trustsurvey.analysis.picks import Picks
-    from trustsurvey.sources.interaction_table import InteractionTable
+    from trustsurvey.trust.interactions import Interactions
+
+INTERRUPTED = 130
+
+
+def _answers_to_fit(command: Any) -> Any:
+    """The command gets `files`, which is empty for a study, and a Selection's fields."""
+    for option in (
+        options.study,
+        options.half_life,
+        options.direction,
+        options.wave,
+        click.option("--question", help="The question to fit. A study's file names its default."),
+        click.argument("files", metavar="[INTERACTIONS RANKINGS]", type=options.INPUT, nargs=-1),
+    ):
+        command = option(command)
+    return command
 
 
 @click.command()
-@click.argument("interactions_file", metavar="[INTERACTIONS", type=options.FILE, required=False)
-@click.argument("rankings_file", metavar="RANKINGS]", type=options.FILE, required=False)
-@click.option("--question", help="The question to fit. A study's file names its default.")
+@_answers_to_fit
 @click.option("--algorithm", type=click.Choice(["direct", "normalized"]), default="direct")
 @click.option(
     "--grid", metavar="START:STOP:STEP", default=DEFAULT_GRID, help="Each weight's values."
 )
-@options.wave
-@options.direction
-@options.study
 @click.option("--use", is_flag=True, help="Make the result the study's weights.")
 @options.as_json
 def calibrate(
-    interactions_file: Path | None,
-    rankings_file: Path | None,
-    question: str | None,
+    files: tuple[Path, ...],
+    study_name: str | None,
     algorithm: str,
     grid: str,
-    wave: str | None,
-    direction: str | None,
-    study_name: str | None,
     use: bool,
     as_json: bool,
+    **selection: Any,
 ) -> None:
     """Find the best weights on a grid, exactly.
 
-    With no files, calibrates the study and stores the result.
+    With no files, calibrates the study and stores the result. Ctrl-C gives the best so far.
     """
-
-    def search(
-        table: "InteractionTable", rankings: "pl.DataFrame", question: str | None
-    ) -> "tuple[Picks, Calibration]":
+    if files:
         from trustsurvey.analysis.calibration.calibrate import calibrate
-        from trustsurvey.analysis.picks import find_picks
 
-        interactions = table.interactions(direction)
-        picks, *others = find_picks(
-            interactions, table.rankings_for(rankings, direction), question, wave
-        )
-        if others:
-            names = ", ".join(each.question for each in (picks, *others))
-            raise InputError(f"There are several questions. Choose one with --question: {names}.")
-        report_left_out(picks)
+        interactions, picks = _read(files, use or bool(study_name), **selection)
         with progress_bar("Searching") as progress:
-            return picks, calibrate(interactions, picks, algorithm, grid, progress)
+            result = calibrate(interactions, picks, algorithm, grid, progress)
+        return _print(picks, result, as_json)
 
-    if interactions_file:
-        from trustsurvey.sources.files import read_interactions, read_rankings
+    from trustsurvey.study.calibrations import Selection, calibrate_study
+    from trustsurvey.study.revising import use_weights
 
-        if not rankings_file:
-            raise click.UsageError("Give both INTERACTIONS and RANKINGS, or neither.")
-        if use or study_name:
-            raise click.UsageError("--use and --study are for a study, not for files.")
-        table = read_interactions(interactions_file)
-        return _print(*search(table, read_rankings(rankings_file), question), as_json)
-
-    from trustsurvey.study.calibrations import store_calibration
-    from trustsurvey.study.graph import load_study
-    from trustsurvey.study.studies import current_wave, file_of, use_weights
-
-    with opened_study(study_name) as (_, session, study):
-        table, rankings = load_study(session, study)
-        question = question or file_of(current_wave(session, study)).calibration_question
-        picks, result = search(table, rankings, question)
-        way = direction or table.rows["direction"][0]
-        stored = store_calibration(
-            session, study, picks, result, algorithm=algorithm, direction=way, grid=grid
+    with opened_study(study_name) as (_, session, study), progress_bar("Searching") as progress:
+        picks, result, stored = calibrate_study(
+            session, study, Selection(**selection), progress, algorithm, grid
         )
-        in_use = use_weights(session, study, result.weights) if use else None
+        if stored and use:
+            wave = use_weights(session, study, result.weights)
+            log_action(session, study, f"Use calibration {stored.number} in wave {wave.number}")
     _print(picks, result, as_json)
+    assert stored
     say(f"Stored as calibration {stored.number} of {study.name}.")
-    if in_use:
-        say(f"These are the weights of wave {in_use.number}, which new participants join.")
+    if use:
+        say(f"These are the weights of wave {wave.number}, which new participants join.")
     else:
         say(f"To use it: trustsurvey weights --study {study.name} --use {stored.number}")
+
+
+@click.command()
+@_answers_to_fit
+@click.option("--use", is_flag=True, help="Freeze the model for the study's next participants.")
+def learn(files: tuple[Path, ...], study_name: str | None, use: bool, **selection: Any) -> None:
+    """Fit `learned` to the rankings, and print the model as JSON.
+
+    `evaluate --algorithm learned` says how well such a model does on other people.
+    """
+    if files:
+        from trustsurvey.analysis.learned.fitting import fit_model
+        from trustsurvey.trust.algorithms import Scorer
+
+        interactions, picks = _read(files, use or bool(study_name), **selection)
+        return print_json(fit_model(Scorer(interactions), picks).model_dump())
+
+    from trustsurvey.study.calibrations import Selection, learn_from_study
+    from trustsurvey.study.revising import use_model
+
+    with opened_study(study_name) as (_, session, study):
+        model = learn_from_study(session, study, Selection(**selection)).model_dump()
+        if use:
+            wave = use_model(session, study, model)
+            log_action(session, study, f"Use the fitted model in wave {wave.number}")
+    print_json(model)
+    if use:
+        say(f'Wave {wave.number} holds it. Add "learned" to the algorithms to have it graded.')
 
 
 @click.command()
@@ -117,12 +129,15 @@ def weights(number: int | None, chosen: dict[str, float], study_name: str | None
     A wave's weights are frozen once it has a participant, so a change then opens a new wave.
     """
     from trustsurvey.study.calibrations import all_calibrations, find_calibration
-    from trustsurvey.study.studies import current_wave, kind_ids, use_weights, weights_of
+    from trustsurvey.study.revising import use_weights
+    from trustsurvey.study.studies import current_wave, kind_ids, weights_of
 
     with opened_study(study_name) as (_, session, study):
         if number is not None:
             chosen = find_calibration(session, study, number).weights | chosen
         wave = use_weights(session, study, chosen) if chosen else current_wave(session, study)
+        if chosen:
+            log_action(session, study, f"Set the weights of wave {wave.number}")
         click.echo(
             f"wave {wave.number}: {format_weights(weights_of(wave, kind_ids(session, study)))}"
         )
@@ -134,14 +149,43 @@ def weights(number: int | None, chosen: dict[str, float], study_name: str | None
             )
 
 
+def _read(
+    files: tuple[Path, ...],
+    names_a_study: bool,
+    question: str | None,
+    wave: str | None,
+    direction: str | None,
+    half_life: float | None,
+) -> "tuple[Interactions, Picks]":
+    from trustsurvey.analysis.picks import find_one_question
+    from trustsurvey.sources.files import read_interactions, read_rankings
+
+    if len(files) != 2:
+        raise click.UsageError("Give both INTERACTIONS and RANKINGS, or neither.")
+    if names_a_study:
+        raise click.UsageError("--use and --study are for a study, not for files.")
+    table = read_interactions(files[0], half_life)
+    interactions = table.interactions(direction)
+    rankings = table.rankings_for(read_rankings(files[1]), direction)
+    return interactions, find_one_question(interactions, rankings, question, wave)
+
+
 def _print(picks: "Picks", result: "Calibration", as_json: bool) -> None:
+    report_left_out(picks)
     if as_json:
-        return print_json(asdict(result))
-    print_table(
-        ["kind", "weight"], ((kind, f"{weight:g}") for kind, weight in result.weights.items())
-    )
-    click.echo(
-        f"\nRank difference {result.rank_difference:.4f} on {picks.question}, in-sample, "
-        f"for {result.participants:,} participants.\n"
-        f"The best of {result.combinations:,} combinations, found in {result.search_seconds:.1f} s."
-    )
+        fields = asdict(result)
+        if result.proven:
+            del fields["proven"]
+        print_json(fields)
+    else:
+        print_table(
+            ["kind", "weight"], ((k, f"{weight:g}") for k, weight in result.weights.items())
+        )
+        claim = "The best" if result.proven else "The best so far, not proven,"
+        click.echo(
+            f"\nRank difference {result.rank_difference:.4f} on {picks.question}, in-sample, "
+            f"for {result.participants:,} participants.\n{claim} of "
+            f"{result.combinations:,} combinations, found in {result.search_seconds:.1f} s."
+        )
+    if not result.proven:
+        sys.exit(INTERRUPTED)

@@ -9,13 +9,14 @@ from trustsurvey.cli.output import print_csv, print_json, print_table, report_le
 from trustsurvey.defaults import DEFAULT_CUTOFF, THESIS_PARTICIPANTS
 
 ALGORITHM_HELP = (
-    "direct, normalized, tidal, mole, eigen, direct+tidal, direct+mole or normalized+eigen."
+    "direct, normalized, tidal, mole, eigen, direct+tidal, direct+mole, normalized+eigen "
+    "or learned."
 )
 
 
 @click.command()
 @click.option("--participants", type=click.IntRange(1, 50_000), default=THESIS_PARTICIPANTS)
-@click.option("--seed", type=click.IntRange(0, 2**62), default=1)
+@options.seed
 @options.out
 @options.force
 def synth(participants: int, seed: int, out: Path, force: bool) -> None:
@@ -29,38 +30,53 @@ def synth(participants: int, seed: int, out: Path, force: bool) -> None:
 
 
 @click.command()
-@click.argument("interactions_file", metavar="INTERACTIONS", type=options.FILE)
+@click.argument("interactions_file", metavar="INTERACTIONS", type=options.INPUT)
 @click.option("--algorithm", required=True, help=ALGORITHM_HELP)
+@click.option("--model", type=options.FILE, help="For learned: what `trustsurvey learn` printed.")
 @options.weights
 @options.direction
+@options.half_life
 @options.depth
 @options.own_share
 def score(
     interactions_file: Path,
     algorithm: str,
+    model: Path | None,
     weights: dict[str, float],
     direction: str | None,
+    half_life: float | None,
     depth: int,
     own_share: float,
 ) -> None:
     """Score and rank each ego's friends, as CSV."""
     from trustsurvey.analysis.evaluation import score_table
     from trustsurvey.sources.files import read_interactions
-    from trustsurvey.trust.algorithms import Scorer
+    from trustsurvey.trust.algorithms import LEARNED, Scorer
 
-    interactions = read_interactions(interactions_file).interactions(direction)
+    if (algorithm == LEARNED) != bool(model):
+        raise click.UsageError("learned needs --model, and no other algorithm takes one.")
+    interactions = read_interactions(interactions_file, half_life).interactions(direction)
     scorer = Scorer(interactions, weights, depth=depth, own_share=own_share)
-    print_csv(score_table(interactions, scorer.scores(algorithm)))
+    if model:
+        from trustsurvey.analysis.learned.model import read_model
+
+        scores = read_model(model, interactions.kinds).scores(scorer)
+    else:
+        scores = scorer.scores(algorithm)
+    print_csv(score_table(interactions, scores))
 
 
 @click.command()
-@click.argument("interactions_file", metavar="INTERACTIONS", type=options.FILE)
+@click.argument("interactions_file", metavar="INTERACTIONS", type=options.INPUT)
 @click.argument("rankings_file", metavar="RANKINGS", type=options.FILE)
-@click.option("--algorithm", "algorithms", multiple=True, help=f"{ALGORITHM_HELP} All by default.")
+@click.option(
+    "--algorithm", "algorithms", multiple=True, help=f"{ALGORITHM_HELP} All but learned by default."
+)
 @options.weights
 @options.question
 @options.wave
 @options.direction
+@options.half_life
 @options.depth
 @options.own_share
 @click.option(
@@ -69,6 +85,7 @@ def score(
     default=DEFAULT_CUTOFF,
     help="A pick off by more is a big miss.",
 )
+@options.seed
 @options.as_json
 def evaluate(
     interactions_file: Path,
@@ -78,9 +95,11 @@ def evaluate(
     question: str | None,
     wave: str | None,
     direction: str | None,
+    half_life: float | None,
     depth: int,
     own_share: float,
     cutoff: int,
+    seed: int,
     as_json: bool,
 ) -> None:
     """Measure how well the algorithms match the rankings."""
@@ -89,12 +108,12 @@ def evaluate(
     from trustsurvey.sources.files import read_interactions, read_rankings
     from trustsurvey.trust.algorithms import ALGORITHMS, Scorer
 
-    table = read_interactions(interactions_file)
+    table = read_interactions(interactions_file, half_life)
     interactions = table.interactions(direction)
     rankings = table.rankings_for(read_rankings(rankings_file), direction)
     questions = find_picks(interactions, rankings, question, wave)
     scorer = Scorer(interactions, weights, depth=depth, own_share=own_share)
-    results = evaluation.evaluate(scorer, questions, algorithms or ALGORITHMS, cutoff)
+    results = evaluation.evaluate(scorer, questions, algorithms or ALGORITHMS, cutoff, seed)
     for picks in questions:
         report_left_out(picks)
     if as_json:

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import click
 
-from trustsurvey.defaults import DEFAULT_DEPTH, DEFAULT_OWN_SHARE, DEFAULT_PORT
+from trustsurvey.defaults import DEFAULT_DEPTH, DEFAULT_OWN_SHARE, DEFAULT_PORT, DEFAULT_SEED
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+# A Maildir is a folder.
+INPUT = click.Path(exists=True, path_type=Path)
 
 
 def parse_weights(
@@ -46,6 +48,13 @@ own_share = click.option(
 direction = click.option(
     "--direction", type=click.Choice(["in", "out"]), help="Which counts, where there are both."
 )
+half_life = click.option(
+    "--half-life",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="DAYS",
+    help="Halve a count for every DAYS of its age. It needs counts with times.",
+)
+seed = click.option("--seed", type=click.IntRange(0, 2**62), default=DEFAULT_SEED)
 question = click.option("--question", help="Use only this question's answers.")
 wave = click.option("--wave", help="Use only this wave's answers.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

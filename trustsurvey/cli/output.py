@@ -49,6 +49,8 @@ def format_weights(weights: dict[str, float]) -> str:
 
 
 def report_left_out(picks: "Picks") -> None:
+    if picks.excluded:
+        say(f"{picks.question}: {picks.excluded} participants are marked as excluded.")
     if picks.left_out:
         total = picks.left_out + len(picks.rows)
         say(f"{picks.question}: {picks.left_out} of {total} picks are not listed, so left out.")

@@ -1,133 +1,141 @@
-"""Setting up a study, and getting data into and out of it."""
+"""Setting up a study, and running its fieldwork."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from trustsurvey.cli import options
-from trustsurvey.cli.output import print_csv, say
+from trustsurvey.cli.opening import log_action, opened_installation, opened_study, say_if_not_open
+from trustsurvey.cli.output import print_table, say
 from trustsurvey.defaults import DEFAULT_STUDY
-
-if TYPE_CHECKING:
-    from sqlalchemy.orm import Session
-
-    from trustsurvey.study.installation import Installation
-    from trustsurvey.study.models import Participant, Study
-
-
-@contextmanager
-def opened_installation() -> "Iterator[tuple[Installation, Session]]":
-    """Commits at the end, or stores nothing."""
-    from trustsurvey.study.installation import Installation
-
-    with closing(Installation()) as installation, installation.transaction() as session:
-        yield installation, session
-
-
-@contextmanager
-def opened_study(name: str | None) -> "Iterator[tuple[Installation, Session, Study]]":
-    from trustsurvey.study.studies import choose_study
-
-    with opened_installation() as (installation, session):
-        yield installation, session, choose_study(session, name)
+from trustsurvey.errors import InputError
 
 
 @click.command()
 @click.argument("file", type=options.FILE, required=False)
-@click.option(
-    "--study", "name", metavar="NAME", help=f"By default FILE's name, or {DEFAULT_STUDY}."
-)
-def init(file: Path | None, name: str | None) -> None:
+@click.option("--study", "name", metavar="NAME", help="By default FILE's name, or the template's.")
+@click.option("--template", default=DEFAULT_STUDY, help="The bundled study to start from.")
+@click.option("--contact", help="Whom participants can ask. Written into the file.")
+@click.option("--delete-on", type=click.DateTime(["%Y-%m-%d"]), help="Written into the file.")
+@click.option("--postpone", is_flag=True, help="Allow a later deletion date than was promised.")
+def init(
+    file: Path | None,
+    name: str | None,
+    template: str,
+    contact: str | None,
+    delete_on: datetime | None,
+    postpone: bool,
+) -> None:
     """Create a study from a study file, or take in changes to it.
 
     With no FILE, uses NAME.toml in the home folder, which starts as the thesis's study.
     """
-    from trustsurvey.study.studies import set_up_study
+    from trustsurvey.study.revising import set_up_study
+    from trustsurvey.study.studies import file_of
+    from trustsurvey.web.languages import SOURCE_LANGUAGE, phrase_files
 
+    given = {"contact": contact, "delete_on": delete_on and delete_on.date()}
+    keys = {key: value for key, value in given.items() if value}
     with opened_installation() as (installation, session):
-        name = name or (file.stem.lower() if file else DEFAULT_STUDY)
-        study, wave, path = set_up_study(session, installation.settings.home, name, file)
-    say(f"{study.name} is at revision {wave.revision.number} of {path}, in wave {wave.number}.")
-    say("To change it, edit that file and run this again. `trustsurvey serve` opens it at:")
+        name, home = name or (file.stem.lower() if file else template), installation.settings.home
+        path = file or home / f"{name}.toml"
+        study, wave = set_up_study(session, name, path, template, keys, postpone=postpone)
+        say(f"{study.name} is at revision {wave.revision.number} of {path}, in wave {wave.number}.")
+        for code in set(file_of(wave).languages) - {SOURCE_LANGUAGE, *phrase_files(home)}:
+            say(
+                f"Buttons and hints have no text in {code!r} yet. Run `trustsurvey phrases {code}`."
+            )
+        if not say_if_not_open(session, study):
+            say(f"Its data will be deleted on {file_of(wave).delete_on}.")
+    say("`trustsurvey preview` shows it, and `trustsurvey researcher NAME` makes your account.")
+    say("`trustsurvey serve` serves it at:")
     click.echo(installation.settings.study_url(study.name))
 
 
-@click.command("import")
-@click.argument("interactions_file", metavar="INTERACTIONS", type=options.FILE)
-@click.argument("rankings_file", metavar="[RANKINGS]", type=options.FILE, required=False)
-@options.wave
-@options.study
-def import_(
-    interactions_file: Path, rankings_file: Path | None, wave: str | None, study_name: str | None
-) -> None:
-    """Add participants from files, and print their personal links."""
-    from trustsurvey.analysis.picks import select_answers
-    from trustsurvey.sources.files import read_interactions, read_rankings
-    from trustsurvey.study.file_import import import_files
-    from trustsurvey.study.studies import all_studies, choose_study, set_up_study
+@click.command()
+@click.argument("language")
+def phrases(language: str) -> None:
+    """Write the buttons and hints to a PO file, to translate into LANGUAGE, such as fr."""
+    from babel.localedata import exists
 
-    table = read_interactions(interactions_file)
-    rankings = read_rankings(rankings_file) if rankings_file else None
-    if wave and rankings is not None:
-        rankings = select_answers(rankings, "wave", wave)
-    with opened_installation() as (installation, session):
-        if not study_name and all(study.synthetic for study in all_studies(session)):
-            set_up_study(session, installation.settings.home, DEFAULT_STUDY)
-        study = choose_study(session, study_name)
-        imported = import_files(session, study, table, rankings)
-        session.commit()
-        _print_links(installation, study, imported.participants)
-    say(f"Imported {len(imported.participants):,} participants into {study.name}.")
-    if imported.picks_not_listed:
-        say(f"{imported.picks_not_listed:,} picks have no row, and are stored as not listed.")
-    say("Send each link only to its owner: it shows her friends. `trustsurvey links` repeats them.")
+    from trustsurvey.study.settings import load_settings
+    from trustsurvey.web.languages import blank_phrases
+
+    if not exists(language):
+        raise InputError(f"{language!r} is not the code of a language, such as fr or pt_BR.")
+    path = load_settings().home / "translations" / f"{language}.po"
+    if path.exists():
+        raise InputError(f"{path} exists. Edit it, or delete it first.")
+    with opened_installation():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(blank_phrases(language))
+    say("Fill this in with a text or PO editor. The server reads it when it starts.")
+    click.echo(path)
 
 
 @click.command()
+@click.argument("name")
+@click.option(
+    "--role",
+    type=click.Choice(["owner", "read-only", "none"]),
+    help="By default she keeps her role, or becomes an owner.",
+)
 @options.study
-def links(study_name: str | None) -> None:
-    """Print the imported participants' personal links again."""
-    from trustsurvey.study.file_import import imported_participants
+def researcher(name: str, role: str | None, study_name: str | None) -> None:
+    """Give a researcher a role in the study, and print a one-time sign-in link for her."""
+    from trustsurvey.study import researchers
 
     with opened_study(study_name) as (installation, session, study):
-        _print_links(installation, study, imported_participants(session, study))
+        if role == "none":
+            researchers.revoke(session, study, name)
+            log_action(session, study, f"Remove the role of {name}")
+            return say(f"{name} no longer has access to {study.name}.")
+        is_owner = researchers.team_of(session, study).get(name.lower(), True)
+        role = role or ("owner" if is_owner else "read-only")
+        token = researchers.new_link_token(
+            researchers.grant(session, study, name, is_owner=role == "owner")
+        )
+        log_action(session, study, f"Make a sign-in link for {name}, as {role}")
+    say(f"{name} has the role {role} in {study.name}. This link signs her in once, within a day:")
+    click.echo(installation.settings.sign_in_url(token))
 
 
 @click.command()
-@options.out
-@click.option("--comments", is_flag=True, help="Add comments.csv, whose free text can name people.")
-@options.force
 @options.study
-def export(out: Path, comments: bool, force: bool, study_name: str | None) -> None:
-    """Write a study's data as CSV files, with no names."""
-    from trustsurvey.sources.csv_output import write_folder
-    from trustsurvey.study.export import export_tables, written_comments
+def status(study_name: str | None) -> None:
+    """Show how far the participants have got."""
+    from trustsurvey.study import progress
+    from trustsurvey.study.fieldwork import days_to_deletion
 
     with opened_study(study_name) as (_, session, study):
-        tables = export_tables(session, study, comments=comments)
-        held_back = 0 if comments else len(written_comments(session, study))
-    write_folder(tables, out, replace=force)
-    kind = "synthetic participants" if study.synthetic else "participants"
-    say(f"Wrote {len(tables['participants']):,} {kind} of {study.name} to {out}.")
-    if held_back:
-        say(f"Written comments ({held_back:,}) could name people. Add --comments to get them too.")
+        people, days = progress.everyone(session, study), days_to_deletion(session, study)
+        state = "in preparation" if say_if_not_open(session, study) else study.state
+        deletion = "" if days is None else f" Its data is deleted in {days} days."
+        click.echo(f"{study.name} is {state}, with {len(people):,} participants.{deletion}")
+        for each in progress.by_wave(session, study, people):
+            click.echo(
+                f"\nWave {each.wave.number}: {each.started:,} consented, "
+                f"{each.finished:,} finished, {each.excluded.total():,} excluded"
+            )
+            print_table(["step", "got this far", "stopped here"], each.steps)
 
 
-def _print_links(
-    installation: "Installation", study: "Study", participants: "dict[str, Participant]"
-) -> None:
-    import polars as pl
+@click.command()
+@click.argument(
+    "action", type=click.Choice(["pause", "resume", "open-grading", "next-wave", "end", "delete"])
+)
+@click.option("--yes", is_flag=True, help="Do not ask before ending or deleting.")
+@options.study
+def fieldwork(action: str, yes: bool, study_name: str | None) -> None:
+    """Pause a study, open its second visit or next wave, end it, or delete its data."""
+    from trustsurvey.study.audit import COMMAND_LINE
+    from trustsurvey.study.fieldwork import ACTIONS, take_action
 
-    from trustsurvey.study.participants import link_token, pseudonym
-
-    url = installation.settings.study_url(study.name)
-    rows = [
-        (ego, pseudonym(participant.person_key), f"{url}link/{link_token(participant)}")
-        for ego, participant in participants.items()
-    ]
-    print_csv(
-        pl.DataFrame(rows, dict.fromkeys(("ego", "pseudonym", "link"), pl.String), orient="row")
-    )
+    chosen = ACTIONS[action]
+    with opened_study(study_name) as (installation, session, study):
+        if chosen.is_final and not yes:
+            question = f"{chosen.effect} This cannot be undone. Go on with {study.name}?"
+            click.confirm(question, abort=True, err=True)
+        take_action(installation, session, study, action, COMMAND_LINE)
+    say(f"Done for {study.name}." if chosen.is_final else chosen.effect)

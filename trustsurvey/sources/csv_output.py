@@ -1,7 +1,8 @@
 """Writing tables that spreadsheets open safely, and that `read_table` reads back unchanged."""
 
+import codecs
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -12,6 +13,7 @@ from trustsurvey.errors import InputError
 
 # Spreadsheets run a cell that starts like this as a formula, unless an apostrophe comes first.
 FORMULA = r"('*[=+\-@\t\r])"
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def write_csv(table: pl.DataFrame, target: Path | IO[bytes], *, header: bool = True) -> None:
@@ -23,8 +25,19 @@ def write_csv(table: pl.DataFrame, target: Path | IO[bytes], *, header: bool = T
         target,
         include_header=header,
         include_bom=isinstance(target, Path),
-        datetime_format="%Y-%m-%dT%H:%M:%SZ",
+        datetime_format=TIME_FORMAT,
     )
+
+
+def write_batches(batches: Iterable[pl.DataFrame], path: Path) -> tuple[list[str], int]:
+    """Write one table that comes in parts. Returns its columns and its number of rows."""
+    columns, rows = list[str](), 0
+    with path.open("wb") as file:
+        file.write(codecs.BOM_UTF8)
+        for batch in batches:
+            write_csv(batch, file, header=not columns)
+            columns, rows = batch.columns, rows + len(batch)
+    return columns, rows
 
 
 def whole_where_possible(table: pl.DataFrame, columns: list[str]) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import polars as pl
 from trustsurvey.errors import InputError
 from trustsurvey.sources.csv_output import FORMULA
 from trustsurvey.sources.interaction_table import InteractionTable
+from trustsurvey.sources.mail.reading import is_mail, read_mail_interactions
 from trustsurvey.sources.record import DIRECTIONS
 from trustsurvey.sources.table import LINE, MAX_COLUMNS, NAME_PATTERN, Table, read_table, tidy_name
 from trustsurvey.sources.times import read_times
@@ -18,10 +19,17 @@ UNNAMED_QUESTION = "ranking"
 _NOT_KINDS = ("ego", "alter", "direction", "name")
 _REMARKS = re.compile("notes?|remarks?")
 _TIMES = ("time", "date", "timestamp")
+_NOT_EXCLUDED = ("0", "false", "no", "na")
 _FRIENDSHIP = ["ego", "alter", "direction"]
 
 
-def read_interactions(path: Path) -> InteractionTable:
+def read_interactions(path: Path, half_life: float | None = None) -> InteractionTable:
+    """Counts, events or mail. With `half_life`, in days, older events count for less."""
+    table = read_mail_interactions(path) if is_mail(path) else _read_counts(path)
+    return table if half_life is None else table.decayed(half_life)
+
+
+def _read_counts(path: Path) -> InteractionTable:
     """A row per friend with a column per kind, or a row per event with a column `kind`."""
     table = read_table(path, ("ego", "alter"), "interactions", unnamed=("ego", "alter", "count"))
     kinds = tuple(
@@ -60,7 +68,7 @@ def read_interactions(path: Path) -> InteractionTable:
 
 
 def read_rankings(path: Path) -> pl.DataFrame:
-    """The columns ego, question, alter, rank and wave. A null alter is someone not listed."""
+    """The columns ego, question, alter, rank, wave and excluded. A null alter is not listed."""
     table = read_table(path, ("ego", "alter", "rank"), "rankings")
     for column in ("ego", "rank", "question", "wave"):
         if column in table.columns:
@@ -73,6 +81,7 @@ def read_rankings(path: Path) -> pl.DataFrame:
         cell=pl.col("rank"),
     )
     question = _optional(table, "question").fill_null(UNNAMED_QUESTION)
+    reason = _optional(table, "excluded")
     rows = table.rows.select(
         LINE,
         _ids("ego"),
@@ -82,6 +91,7 @@ def read_rankings(path: Path) -> pl.DataFrame:
         ),
         rank=ranks,
         wave=_optional(table, "wave"),
+        excluded=pl.when(~reason.str.to_lowercase().is_in(_NOT_EXCLUDED)).then(reason),
     )
     _refuse_repeats(table, rows, ["ego", "question", "alter", "wave"])
     return rows.drop(LINE)

@@ -1,10 +1,12 @@
 """What every source returns: one participant's friends and counts, and no content."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Direction = Literal["in", "out"]
 MAX_NAME_LENGTH = 100
+FILE_SOURCE = "file"
 DIRECTIONS: tuple[Direction, ...] = ("in", "out")
 
 
@@ -41,6 +43,20 @@ class FriendRecord:
     counts: list[Count]
     unmatched: int = 0  # interactions with people who are not among the friends
     owner_is_verified: bool = True  # a file that she uploads could name anyone as its owner
+
+    @property
+    def directions(self) -> set[Direction]:
+        return {direction for _, direction in self.available} or {"in"}
+
+    def only(self, kinds: Sequence[str] | None) -> "FriendRecord":
+        """The record as if its source gave no other kinds. None keeps them all."""
+        if kinds is None:
+            return self
+        return replace(
+            self,
+            available=[column for column in self.available if column[0] in kinds],
+            counts=[count for count in self.counts if count.kind in kinds],
+        )
 
     def without(self, removed: set[int]) -> "FriendRecord":
         """The record as if the friends at these positions had never been in it."""

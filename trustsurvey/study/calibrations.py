@@ -1,25 +1,51 @@
-"""Keeping the results of a study's calibrations."""
+"""Calibrating on a study's answers and fitting `learned` to them, and keeping the results."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from trustsurvey.analysis.calibration.calibrate import Calibration
-from trustsurvey.analysis.picks import Picks
+from trustsurvey.defaults import DEFAULT_DEPTH, DEFAULT_GRID
 from trustsurvey.errors import InputError
+from trustsurvey.study.blocks import ListsBlock
 from trustsurvey.study.database import lock
-from trustsurvey.study.models import StoredCalibration, Study, Wave
+from trustsurvey.study.models import Answer, StoredCalibration, Study, Wave
+from trustsurvey.study.studies import current_wave, file_of, weights_of
+
+if TYPE_CHECKING:
+    from trustsurvey.analysis.calibration.calibrate import Calibration
+    from trustsurvey.analysis.calibration.search import Progress
+    from trustsurvey.analysis.learned.model import Model
+    from trustsurvey.analysis.picks import Picks
+    from trustsurvey.trust.interactions import Interactions
 
 
-def store_calibration(
+@dataclass(frozen=True)
+class Selection:
+    """Which answers and counts to fit. The study file names the default question."""
+
+    question: str | None = None
+    wave: str | None = None
+    direction: str | None = None
+    half_life: float | None = None
+
+
+def calibrate_study(
     session: Session,
     study: Study,
-    picks: Picks,
-    result: Calibration,
-    *,
-    algorithm: str,
-    direction: str,
-    grid: str,
-) -> StoredCalibration:
+    selection: Selection,
+    progress: "Progress",
+    algorithm: str = "direct",
+    grid: str = DEFAULT_GRID,
+) -> "tuple[Picks, Calibration, StoredCalibration | None]":
+    """A search that was interrupted is not stored."""
+    from trustsurvey.analysis.calibration.calibrate import calibrate
+
+    interactions, picks, direction = _load(session, study, selection)
+    result = calibrate(interactions, picks, algorithm, grid, progress)
+    if not result.proven:
+        return picks, result, None
     lock(session, study)
     wave = select(Wave).filter_by(study_id=study.id, number=int(picks.wave or 1))
     stored = StoredCalibration(
@@ -30,12 +56,35 @@ def store_calibration(
         algorithm=algorithm,
         direction=direction,
         grid=grid,
+        half_life=selection.half_life,
         weights=result.weights,
         rank_difference=result.rank_difference,
         participants=result.participants,
     )
     session.add(stored)
-    return stored
+    return picks, result, stored
+
+
+def learn_from_study(session: Session, study: Study, selection: Selection) -> "Model":
+    """With the weights in use, and under the privacy rule that its lists will obey."""
+    from trustsurvey.analysis.learned.fitting import fit_model
+    from trustsurvey.trust.algorithms import Scorer
+
+    if selection.half_life:
+        raise InputError("Lists are made from counts without decay, so a study's model is too.")
+    interactions, picks, _ = _load(session, study, selection)
+    wave = current_wave(session, study)
+    lists = file_of(wave).blocks_of(ListsBlock)
+    depth, min_raters = (lists[0].depth, lists[0].min_raters) if lists else (DEFAULT_DEPTH, 2)
+    weights = weights_of(wave, interactions.kinds)
+    return fit_model(Scorer(interactions, weights, depth=depth, min_raters=min_raters), picks)
+
+
+def ranked_questions(session: Session, study: Study) -> list[tuple[int, str]]:
+    """The waves' numbers and the questions that have answers."""
+    ranked = select(Wave.number, Answer.question).join(Answer).distinct()
+    found = session.execute(ranked.where(Wave.study_id == study.id, Answer.block_type == "ranking"))
+    return sorted((wave, question) for wave, question in found)
 
 
 def all_calibrations(session: Session, study: Study) -> list[StoredCalibration]:
@@ -48,3 +97,17 @@ def find_calibration(session: Session, study: Study, number: int) -> StoredCalib
     if not 1 <= number <= len(stored):
         raise InputError(f"There is no calibration {number}. {study.name} has {len(stored)}.")
     return stored[number - 1]
+
+
+def _load(
+    session: Session, study: Study, selection: Selection
+) -> "tuple[Interactions, Picks, str]":
+    from trustsurvey.analysis.picks import find_one_question
+    from trustsurvey.study.graph import load_study
+
+    table, rankings = load_study(session, study, selection.half_life)
+    interactions = table.interactions(selection.direction)
+    question = selection.question or file_of(current_wave(session, study)).calibration_question
+    answers = table.rankings_for(rankings, selection.direction)
+    picks = find_one_question(interactions, answers, question, selection.wave)
+    return interactions, picks, selection.direction or table.rows["direction"][0]

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from trustsurvey.sources.guarded_http import ServerGuard
 from trustsurvey.sources.mastodon.oauth import App, register_app
 from trustsurvey.sources.reading import Reading
-from trustsurvey.study import imports
+from trustsurvey.study import audit, imports, tasks
 from trustsurvey.study.database import lock, purge_deleted
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
@@ -95,19 +95,28 @@ def connect_synthetic(session: Session, participant: Participant) -> None:
 
 def disconnect(installation: Installation, session: Session, participant: Participant) -> None:
     """Cancel an import that she has not given yet."""
-    _after_deleting(installation, session, imports.discard(session, participant))
+    after_deleting(installation, session, imports.discard(session, participant))
 
 
-def withdraw(installation: Installation, session: Session, participant: Participant) -> None:
+def withdraw(
+    installation: Installation,
+    session: Session,
+    participant: Participant,
+    actor: str = audit.A_PARTICIPANT,
+) -> None:
     """Erase all that she gave. Where others list her, she stays as any non-participant does."""
+    # The study first, as everywhere, so that two transactions never wait for each other.
+    lock(session, participant.study)
     if lock(session, participant):
         reading = imports.discard(session, participant)
         delete_participant(session, participant)
-        _after_deleting(installation, session, reading)
+        tasks.forget_results(session, participant.study)
+        audit.record(session, participant.study, actor, "Erase one participant's data")
+        after_deleting(installation, session, reading)
 
 
-def _after_deleting(installation: Installation, session: Session, reading: Reading | None) -> None:
+def after_deleting(installation: Installation, session: Session, *readings: Reading | None) -> None:
     session.commit()
     purge_deleted(installation.engine)
-    if reading:
+    for reading in filter(None, readings):
         reading.revoke(installation.guard)

@@ -4,9 +4,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import polars as pl
 from sqlalchemy import (
     URL,
     Connection,
@@ -23,6 +22,9 @@ from sqlalchemy.orm import Session
 from trustsurvey.errors import InputError
 from trustsurvey.study.models import Base, Participant, Study, Wave
 from trustsurvey.study.settings import Settings
+
+if TYPE_CHECKING:
+    import polars as pl
 
 DATABASE_FILE = "trustsurvey.sqlite"
 BUSY_SECONDS = 60
@@ -102,8 +104,10 @@ def insert_rows(session: Session, model: type[Base], rows: Sequence[tuple[Any, .
     )
 
 
-def read_frame(session: Session, query: Any, schema: dict[str, Any]) -> pl.DataFrame:
+def read_frame(session: Session, query: Any, schema: dict[str, Any]) -> "pl.DataFrame":
     """A query's rows as a data frame. Columns must be of types that the driver returns as is."""
+    import polars as pl
+
     connection: Connection = session.connection()
     with connection.execute(query) as result:
         return pl.DataFrame(result.cursor.fetchall(), schema=schema, orient="row")

@@ -1,20 +1,20 @@
-"""A study filled with made-up participants who have already answered."""
+"""Studies filled with made-up participants who have already answered: demos and previews."""
 
-import numpy as np
+import secrets
+
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from trustsurvey.defaults import THESIS_PARTICIPANTS
 from trustsurvey.errors import InputError
-from trustsurvey.sources.synthetic.population import Persona, Population
-from trustsurvey.study.blocks import ListsBlock, RankingBlock, TextBlock
+from trustsurvey.sources.synthetic.population import PARTICIPANTS_PER_COMMUNITY, Population
+from trustsurvey.study.blocks import ConnectBlock
 from trustsurvey.study.imports import give_unreviewed
-from trustsurvey.study.models import Participant, Participation, Study, SyntheticPopulation, now
+from trustsurvey.study.models import Study, SyntheticPopulation, now
 from trustsurvey.study.participants import enrol, join_wave
-from trustsurvey.study.rankings import make_picks
-from trustsurvey.study.shown_lists import find_top_friends, store_lists
+from trustsurvey.study.simulation import SIMULATIONS, Actor
 from trustsurvey.study.studies import create_study, current_wave, file_of, find_study
 from trustsurvey.study.study_file import bundled_study
-from trustsurvey.study.survey import new_answer
 
 
 def demo_study(
@@ -26,55 +26,40 @@ def demo_study(
         if not study.synthetic:
             raise InputError(f"A real study is called {name}. Use another TRUSTSURVEY_HOME.")
         return study
-    return create_synthetic_study(session, name, bundled_study(bundled), participants, seed)
+    study = create_study(session, name, bundled_study(bundled), synthetic=True)
+    fill_study(session, study, participants, seed)
+    return study
 
 
-def create_synthetic_study(
-    session: Session, name: str, text: str, participants: int, seed: int
-) -> Study:
-    study = create_study(session, name, text, synthetic=True)
+def preview_of(session: Session, study: Study) -> Study:
+    """A synthetic copy of the current wave, under a name that cannot be guessed."""
+    session.execute(delete(Study).filter_by(preview_of_id=study.id))
+    original, name = current_wave(session, study), f"preview-{secrets.token_hex(12)}"
+    preview = create_study(session, name, original.revision.text, synthetic=True)
+    preview.preview_of_id = study.id
+    wave = current_wave(session, preview)
+    wave.weights, wave.model, wave.grading_opened_at = original.weights, original.model, now()
+    fill_study(session, preview, PARTICIPANTS_PER_COMMUNITY, seed=1)
+    return preview
+
+
+def fill_study(session: Session, study: Study, participants: int, seed: int) -> None:
     session.add(
         SyntheticPopulation(
             study_id=study.id, seed=seed, participants=participants, people_drawn=participants
         )
     )
     wave, population = current_wave(session, study), Population(seed, participants)
-    cast = []
+    file, cast = file_of(wave), []
     for persona in map(population.persona, range(participants)):
         participant = enrol(session, study)
-        give_unreviewed(session, participant, population.record(persona))
-        participation = join_wave(session, participant, wave)
+        for connect in file.blocks_of(ConnectBlock):
+            record = population.record(persona).only(connect.kinds)
+            give_unreviewed(session, participant, record, keep_names=False)
+        participation = join_wave(session, participant, wave, file.languages[0])
         participation.seed, participation.finished_at = seed + persona.number, now()
-        cast.append((persona, participant, participation))
-
-    for block in file_of(wave).blocks:
-        if isinstance(block, ListsBlock):
-            _grade_lists(session, study, cast, block)
-        for persona, participant, _ in cast:
-            if isinstance(block, RankingBlock):
-                friends = persona.ranking(block.key, block.picks).tolist()
-                picks = make_picks(
-                    participant, zip(friends, range(1, block.picks + 1), strict=False)
-                )
-                session.add(new_answer(participant, wave, block.key, block.type, picks=picks))
-            elif isinstance(block, TextBlock):
-                session.add(new_answer(participant, wave, block.key, block.type, {"text": ""}))
-    session.flush()
-    return study
-
-
-def _grade_lists(
-    session: Session,
-    study: Study,
-    cast: list[tuple[Persona, Participant, Participation]],
-    block: ListsBlock,
-) -> None:
-    tops = find_top_friends(session, study, [participation for *_, participation in cast], block)
-    for persona, participant, participation in cast:
-        random = np.random.default_rng(participation.seed)
-        for shown in store_lists(session, participation, block, tops[participant.id]):
-            friends = [entry.friend_number for entry in shown.entries]
-            grades = {sentence: persona.grade(friends, random) for sentence in block.sentences}
-            session.add(
-                new_answer(participant, participation.wave, shown.question, block.type, grades)
-            )
+        cast.append(Actor(persona, participant, participation))
+    for block in file.blocks:
+        if block.type in SIMULATIONS:
+            SIMULATIONS[block.type](session, cast, block)
+            session.flush()

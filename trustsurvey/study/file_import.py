@@ -8,12 +8,13 @@ from sqlalchemy.orm import Session
 
 from trustsurvey.analysis.picks import match_rankings
 from trustsurvey.errors import InputError
-from trustsurvey.sources.interaction_table import SOURCE, InteractionTable, file_account
+from trustsurvey.sources.interaction_table import InteractionTable, file_account
+from trustsurvey.sources.record import FILE_SOURCE
 from trustsurvey.study.blocks import RankingBlock
 from trustsurvey.study.database import lock
 from trustsurvey.study.friends import load_names
 from trustsurvey.study.imports import give_unreviewed
-from trustsurvey.study.models import Import, Participant, Study, Wave
+from trustsurvey.study.models import Import, Participant, Study, StudyState, Wave
 from trustsurvey.study.participants import enrol
 from trustsurvey.study.rankings import make_picks
 from trustsurvey.study.studies import current_wave, file_of, register_kinds
@@ -31,6 +32,8 @@ def import_files(
     """Enrol each ego, with her counts and any rankings, in the current wave."""
     if study.synthetic:
         raise InputError(f"{study.name} is a demo, and takes only made-up participants.")
+    if study.state in (StudyState.ENDED, StudyState.DELETED):
+        raise InputError(f"{study.name} has ended, and takes no more participants.")
     lock(session, study)
     wave = current_wave(session, study)
     if rankings is not None:
@@ -54,6 +57,7 @@ def import_files(
             for alter, rank in answer.sort("rank").select("alter", "rank").iter_rows()
         ]
         not_listed += sum(friend is None for friend, _ in ranked)
+        participants[ego].is_excluded |= answer["excluded"].count() > 0
         picks = make_picks(participants[ego], ranked)
         session.add(
             new_answer(participants[ego], wave, _as_asked(wave, question), "ranking", picks=picks)
@@ -66,7 +70,7 @@ def imported_participants(session: Session, study: Study) -> dict[str, Participa
     imported = (
         select(Participant)
         .join(Import)
-        .where(Participant.study_id == study.id, Import.source == SOURCE)
+        .where(Participant.study_id == study.id, Import.source == FILE_SOURCE)
         .order_by(Participant.id)
     )
     return {load_names(session, each)[0]: each for each in session.scalars(imported).all()}

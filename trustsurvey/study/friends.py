@@ -6,24 +6,22 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError, phrase
-from trustsurvey.sources.record import Account, FriendRecord
+from trustsurvey.sources.record import FILE_SOURCE, Account, FriendRecord
+from trustsurvey.study.counts import store_counts
 from trustsurvey.study.database import insert_rows
 from trustsurvey.study.models import (
-    Coverage,
     Friend,
     Import,
     ImportState,
     Names,
     Participant,
-    StoredCount,
     Study,
     now,
 )
-from trustsurvey.study.name_links import revising_links, unlinked_key
 from trustsurvey.study.studies import register_kinds
 
 _ACCENTS = re.compile("[\u0300-\u036f'\u2019]")
@@ -45,14 +43,26 @@ def person_key(study: Study, address: str) -> int:
     return study.key.number("person", address)
 
 
-def store_friends(session: Session, job: Import, record: FriendRecord) -> None:
+def unlinked_key(study: Study, participant_id: int, number: int) -> int:
+    return study.key.number("friend", f"{participant_id} {number}")
+
+
+def store_friends(
+    session: Session, job: Import, record: FriendRecord, *, keep_names: bool = True
+) -> None:
     """Let a record into the graph. A friend's number is her position in it."""
     participant, study = job.participant, job.participant.study
+    own_address = record.owner.address
+    if herself := {
+        n for n, x in enumerate(record.friends) if own_address and x.address == own_address
+    }:
+        record = record.without(herself)
     _claim_address(session, participant, record)
     kinds = register_kinds(session, study, (kind for kind, _ in record.available))
     job.state, job.sealed_content, job.given_at = ImportState.GIVEN, None, now()
     job.friend_count, job.unmatched = len(record.friends), record.unmatched
-    store_names(session, participant, record.owner, record.friends)
+    if keep_names:
+        _store_names(session, participant, record.owner.name, label_friends(record.friends))
 
     owner = participant.id
     friends = [
@@ -62,13 +72,10 @@ def store_friends(session: Session, job: Import, record: FriendRecord) -> None:
         for number, friend in enumerate(record.friends)
     ]
     insert_rows(session, Friend, friends)
-    insert_rows(session, Coverage, [(owner, kinds[kind], way) for kind, way in record.available])
-    counts = [
-        (owner, friend, direction, kinds[kind], record.source, month or "", amount)
-        for friend, kind, direction, month, amount in record.counts
-    ]
-    insert_rows(session, StoredCount, counts)
+    store_counts(session, owner, record, [friend[2] for friend in friends], kinds)
     if name_key := _name_key(study, record.owner):
+        from trustsurvey.study.name_links import revising_links
+
         with revising_links(session, study):
             participant.name_key = name_key
 
@@ -86,10 +93,10 @@ def _claim_address(session: Session, participant: Participant, record: FriendRec
             raise InputError(taken, name=record.owner.name)
 
 
-def store_names(
-    session: Session, participant: Participant, owner: Account, friends: list[Account]
+def _store_names(
+    session: Session, participant: Participant, owner: str, friends: list[Label]
 ) -> None:
-    names = {"owner": owner.name, "friends": label_friends(friends)}
+    names = {"owner": owner, "friends": friends}
     sealed = participant.key.seal(json.dumps(names, ensure_ascii=False).encode())
     session.add(Names(participant_id=participant.id, sealed_names=sealed))
     session.flush()
@@ -108,10 +115,21 @@ def label_friends(friends: list[Account]) -> list[Label]:
 
 
 def load_names(session: Session, participant: Participant) -> tuple[str, list[Label]]:
-    """Her own name, and her friends."""
-    stored = session.get_one(Names, participant.id)
+    """Her own name and her friends, until they are erased."""
+    stored = session.get(Names, participant.id)
+    if stored is None:
+        return "", []
     names = json.loads(participant.key.unseal(stored.sealed_names))
     return names["owner"], list(map(Label._make, names["friends"]))
+
+
+def erase_names(session: Session, participant: Participant) -> None:
+    """Only the id that the researcher's own file gave her stays, to find her link by."""
+    source = session.scalar(select(Import.source).filter_by(participant_id=participant.id))
+    own_id = load_names(session, participant)[0] if source == FILE_SOURCE else None
+    session.execute(delete(Names).filter_by(participant_id=participant.id))
+    if own_id:
+        _store_names(session, participant, own_id, [])
 
 
 def search_friends(friends: list[Label], query: str) -> list[Label]:

@@ -1,148 +1,81 @@
 """Reading stored counts and rankings into the same tables that files give."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.interaction_table import InteractionTable
+from trustsurvey.study.counts import CountMatrix, load_counts, load_monthly
 from trustsurvey.study.database import read_frame, snapshot
-from trustsurvey.study.models import (
-    Answer,
-    Coverage,
-    Friend,
-    Import,
-    ImportState,
-    Participant,
-    Pick,
-    StoredCount,
-    Study,
-    Wave,
-)
+from trustsurvey.study.exclusions import find_exclusions
+from trustsurvey.study.models import Answer, Friend, Participant, Pick, Study, Wave
 from trustsurvey.study.participants import pseudonym
 from trustsurvey.study.studies import kind_ids
 
-# Kinds are the researcher's to name, so our own columns start with a mark that theirs cannot.
-PARTICIPANT, FRIEND = "#participant", "#friend"
 
-_HAS_COUNTS = exists().where(Friend.named_by(StoredCount))
-
-
-def load_study(session: Session, study: Study) -> tuple[InteractionTable, pl.DataFrame]:
+def load_study(
+    session: Session, study: Study, half_life: float | None = None
+) -> tuple[InteractionTable, pl.DataFrame]:
     """All interactions and rankings, as they were at one moment."""
     with snapshot(session):
-        table, rankings = load_interactions(session, study), load_rankings(session, study)
-    if table.rows.is_empty() or rankings.is_empty():
+        kinds, hers = kind_ids(session, study), Participant.study_id == study.id
+        matrices, rankings = load_counts(session, hers), load_rankings(session, study)
+        monthly = load_monthly(session, hers) if half_life else []
+    if rankings.is_empty() or not any(len(matrix.alters) for matrix in matrices):
         raise InputError(f"Nobody in {study.name} has ranked her friends yet.")
-    return table, rankings
+    rows = friendships(matrices, kinds).with_columns(pseudonyms("ego"), pseudonyms("alter"))
+    if not half_life:
+        return InteractionTable(rows, tuple(kinds)), rankings
+    events = monthly_events(matrices, monthly, kinds)
+    return InteractionTable(rows, tuple(kinds), events).decayed(half_life), rankings
 
 
-def load_interactions(
-    session: Session,
-    study: Study,
-    participants: Collection[int] | None = None,
-    raters: Collection[int] = (),
-) -> InteractionTable:
-    """The friendships of `participants` (all by default), and the edges of `raters`.
+def friendships(matrices: Sequence[CountMatrix], kinds: dict[str, int]) -> pl.DataFrame:
+    """ego and alter as keys, direction, and a column per kind; sorted by the first three."""
+    sizes, columns = [len(matrix.alters) for matrix in matrices], list(kinds.values())
+    counts = np.concatenate([np.empty((0, len(kinds))), *(m.spread(columns) for m in matrices)])
+    owners = np.repeat(np.arange(len(matrices)), sizes)
+    return pl.DataFrame(
+        [
+            pl.Series("ego", [m.ego for m in matrices], pl.Int64).gather(owners),
+            pl.Series("alter", np.concatenate([owners[:0], *(m.alters for m in matrices)])),
+            pl.Series("direction", [m.direction for m in matrices], pl.String).gather(owners),
+            *(pl.Series(kind, counts[:, at], nan_to_null=True) for at, kind in enumerate(kinds)),
+        ]
+    ).sort("ego", "direction", "alter")
 
-    Rows also have PARTICIPANT and FRIEND, the stored id and number.
-    """
-    chosen: ColumnElement[bool] = Participant.study_id == study.id
-    wanted: ColumnElement[bool] = chosen
-    if participants is not None:
-        chosen = Participant.id.in_([*participants, *raters])
-        wanted = chosen & (Participant.id.in_(participants) | _HAS_COUNTS)
-    ids = select(Participant.id).where(chosen)
-    kinds = kind_ids(session, study)
-    friends = read_frame(
-        session,
-        select(Friend.participant_id, Friend.number, Participant.person_key, Friend.person_key)
-        .join(Participant)
-        .where(wanted),
-        dict.fromkeys((PARTICIPANT, FRIEND, "ego", "alter"), pl.Int64),
+
+def monthly_events(
+    matrices: Sequence[CountMatrix], monthly: Sequence[np.ndarray], kinds: dict[str, int]
+) -> pl.DataFrame | None:
+    """The counts that have times, each in the middle of its month."""
+    names = {kind_id: name for name, kind_id in kinds.items()}
+    parts = [
+        pl.DataFrame(
+            {
+                "alter": matrix.alters[counts["friend"]],
+                "kind": matrix.kind_ids[counts["column"]],
+                "time": counts["month"].astype("M8[us]") + np.timedelta64(14, "D"),
+                "amount": counts["amount"],
+            }
+        ).with_columns(ego=pl.lit(matrix.ego, pl.Int64), direction=pl.lit(matrix.direction))
+        for matrix, counts in zip(matrices, monthly, strict=True)
+        if len(counts)
+    ]
+    if not parts:
+        return None
+    return pl.concat(parts).select(
+        pseudonyms("ego"),
+        pseudonyms("alter"),
+        "direction",
+        pl.col("kind").replace_strict(names),
+        pl.col("time").dt.replace_time_zone("UTC"),
+        "amount",
     )
-    coverage = read_frame(
-        session,
-        select(Coverage.participant_id, Coverage.direction, Coverage.kind_id).where(
-            Coverage.participant_id.in_(ids)
-        ),
-        {PARTICIPANT: pl.Int64, "direction": pl.String, "kind": pl.Int64},
-    )
-    key = (StoredCount.participant_id, StoredCount.friend_number, StoredCount.direction)
-    counts = read_frame(
-        session,
-        select(*key, StoredCount.kind_id, func.sum(StoredCount.amount))
-        .where(StoredCount.participant_id.in_(ids))
-        .group_by(*key, StoredCount.kind_id),
-        {
-            PARTICIPANT: pl.Int64,
-            FRIEND: pl.Int64,
-            "direction": pl.String,
-            "kind": pl.Int64,
-            "amount": pl.Float64,
-        },
-    )
-    return InteractionTable(_spread(friends, coverage, counts, kinds), tuple(kinds))
-
-
-def _spread(
-    friends: pl.DataFrame, coverage: pl.DataFrame, counts: pl.DataFrame, kinds: dict[str, int]
-) -> pl.DataFrame:
-    """A row per friend and direction, and a column per kind: 0 if covered, else null."""
-    is_kind = {name: pl.col("kind") == kind_id for name, kind_id in kinds.items()}
-    covered = coverage.group_by(PARTICIPANT, "direction").agg(
-        matches.any().alias(f"#has {name}") for name, matches in is_kind.items()
-    )
-    totals = (
-        counts.with_columns(
-            (pl.col("amount") * matches).alias(f"#sum {name}") for name, matches in is_kind.items()
-        )
-        .drop("kind", "amount")
-        .group_by(PARTICIPANT, FRIEND, "direction")
-        .sum()
-    )
-    return (
-        friends.join(covered, on=PARTICIPANT, how="left")
-        .with_columns(pl.col("direction").fill_null("in"))
-        .join(totals, on=[PARTICIPANT, FRIEND, "direction"], how="left")
-        .sort("ego", "direction", "alter")
-        .select(
-            PARTICIPANT,
-            FRIEND,
-            pseudonyms("ego"),
-            pseudonyms("alter"),
-            "direction",
-            *(
-                pl.when(pl.col(f"#has {name}"))
-                .then(pl.col(f"#sum {name}").fill_null(0))
-                .alias(name)
-                for name in kinds
-            ),
-        )
-    )
-
-
-def raters_within_reach(
-    session: Session, study: Study, participants: Collection[int], depth: int
-) -> set[int]:
-    """The others at most depth - 1 edges from these: all who can add to their scores."""
-    reached, frontier = set(participants), set(participants)
-    for _ in range(depth - 1):
-        linked = select(Friend.person_key).where(Friend.participant_id.in_(frontier), _HAS_COUNTS)
-        neighbours = (
-            select(Participant.id)
-            .join(Import)
-            .where(
-                Participant.study_id == study.id,
-                Participant.person_key.in_(linked),
-                Import.state == ImportState.GIVEN,
-            )
-        )
-        frontier = set(session.scalars(neighbours)) - reached
-        reached |= frontier
-    return reached - set(participants)
 
 
 def load_rankings(session: Session, study: Study) -> pl.DataFrame:
@@ -164,7 +97,19 @@ def load_rankings(session: Session, study: Study) -> pl.DataFrame:
             "wave": pl.Int64,
         },
     )
-    return rows.with_columns(pseudonyms("ego"), pseudonyms("alter"), pl.col("wave").cast(pl.String))
+    return with_exclusions(session, study, rows).with_columns(
+        pseudonyms("ego"), pseudonyms("alter"), pl.col("wave").cast(pl.String)
+    )
+
+
+def with_exclusions(session: Session, study: Study, rows: pl.DataFrame) -> pl.DataFrame:
+    """Add `excluded` to rows that have an ego's key and a wave's number."""
+    reasons = pl.DataFrame(
+        [(*key, reason) for key, reason in find_exclusions(session, study).items()],
+        {"ego": pl.Int64, "wave": pl.Int64, "excluded": pl.String},
+        orient="row",
+    )
+    return rows.join(reasons, on=["ego", "wave"], how="left", maintain_order="left")
 
 
 def pseudonyms(column: str) -> pl.Expr:

@@ -7,6 +7,7 @@ If it dies, the claim lapses and another worker goes on from there.
 
 import json
 import logging
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 import msgspec
@@ -75,19 +76,27 @@ def reading_of(job: Import) -> Reading:
     return READINGS[job.source].model_validate_json(_content(job))
 
 
-def give(session: Session, participant: Participant, import_id: int, removed: set[int]) -> None:
+def give(
+    session: Session,
+    participant: Participant,
+    import_id: int,
+    removed: set[int],
+    kinds: Sequence[str] | None,
+) -> None:
     """Let the staged record that she reviewed into the graph, without the friends she removed."""
     lock(session, participant)
     job = find_import(session, participant)
     if job and job.id == import_id and job.state == ImportState.STAGED:
-        store_friends(session, job, staged_record(job).without(removed))
+        store_friends(session, job, staged_record(job).only(kinds).without(removed))
 
 
-def give_unreviewed(session: Session, participant: Participant, record: FriendRecord) -> None:
+def give_unreviewed(
+    session: Session, participant: Participant, record: FriendRecord, *, keep_names: bool = True
+) -> None:
     """Store a record that the researcher vouches for."""
     job = Import(participant=participant, source=record.source, state=ImportState.GIVEN)
     session.add(job)
-    store_friends(session, job, record)
+    store_friends(session, job, record, keep_names=keep_names)
 
 
 def discard(session: Session, participant: Participant) -> Reading | None:

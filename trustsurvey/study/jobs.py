@@ -1,48 +1,87 @@
-"""The queue of background work. Tasks carry only a row's id."""
+"""The queue of background work. Its entries carry only a row's id."""
+
+import logging
+import threading
 
 from huey import Huey, PostgresHuey, SqliteHuey, crontab
-from huey.consumer import Consumer
 
-from trustsurvey.study import imports
+from trustsurvey.study import imports, tasks
+from trustsurvey.study.apart import run_apart, stop_work_apart
 from trustsurvey.study.database import purge_deleted
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.models import now
+from trustsurvey.study.throttle import forget_old_attempts
 
 QUEUE_FILE = "jobs.sqlite"
 WORKER_THREADS = 4
+# Each task uses every core, and imports must always find a free thread.
+TASKS_AT_ONCE = 2
+log = logging.getLogger(__name__)
 
 
 class Jobs:
     def __init__(self, installation: Installation) -> None:
         self._installation = installation
         self._huey = _open_queue(installation)
-        self._import_task = self._huey.task(name="import")(self._take_import_turn)
-        self._huey.periodic_task(crontab(), name="sweep")(self._sweep)
+        self._import_turn = self._huey.task(name="import")(self._take_import_turn)
+        self._task = self._huey.task(name="task")(self._run_task)
+        self._task_slots = threading.Semaphore(TASKS_AT_ONCE)
+        self._huey.periodic_task(crontab(), name="sweep")(self.sweep)
+        self._huey.periodic_task(crontab("0", "8"), name="announce")(self.announce_deletions)
 
     def enqueue_import(self, import_id: int) -> None:
         """Call this after the import's row is committed."""
-        self._import_task(import_id)
+        self._import_turn(import_id)
 
-    def worker(self) -> Consumer:
-        return self._huey.create_consumer(
-            workers=WORKER_THREADS, initial_delay=0.05, max_delay=0.5, shutdown_timeout=5
-        )
+    def enqueue_task(self, task_id: int) -> None:
+        """Call this after the task's row is committed."""
+        self._task(task_id)
+
+    def work(self) -> None:
+        """Until SIGINT or SIGTERM."""
+        try:
+            self._huey.create_consumer(
+                workers=WORKER_THREADS, initial_delay=0.05, max_delay=0.5, shutdown_timeout=5
+            ).run()
+        finally:
+            stop_work_apart()
 
     def close(self) -> None:
         self._huey.storage.close()
 
+    def sweep(self) -> None:
+        """Pick up work that was lost with a process, and delete what is due. Runs every minute."""
+        from trustsurvey.study.fieldwork import delete_what_is_due
+
+        with self._installation.transaction() as session:
+            delete_what_is_due(self._installation, session)
+            forget_old_attempts(session)
+            due_imports, due_tasks = imports.due_imports(session), tasks.due_tasks(session)
+        for import_id in due_imports:
+            self.enqueue_import(import_id)
+        for task_id in due_tasks:
+            self.enqueue_task(task_id)
+        purge_deleted(self._installation.engine)
+
+    def announce_deletions(self) -> None:
+        from trustsurvey.study.fieldwork import deletion_warnings
+
+        with self._installation.transaction() as session:
+            for warning in deletion_warnings(session):
+                log.warning(warning)
+
     def _take_import_turn(self, import_id: int) -> None:
         due_at = imports.take_turn(self._installation, import_id)
         if due_at:
-            self._import_task(import_id, eta=due_at if due_at > now() else None)
+            self._import_turn(import_id, eta=due_at if due_at > now() else None)
 
-    def _sweep(self) -> None:
-        """Pick up work whose task was lost with a process. Runs at start, then every minute."""
-        with self._installation.transaction() as session:
-            due = imports.due_imports(session)
-        for import_id in due:
-            self.enqueue_import(import_id)
-        purge_deleted(self._installation.engine)
+    def _run_task(self, task_id: int) -> None:
+        """One that finds no free slot stays due, and the sweep offers it again."""
+        if self._task_slots.acquire(blocking=False):
+            try:
+                run_apart(self._installation, tasks.run_task, task_id)
+            finally:
+                self._task_slots.release()
 
 
 def _open_queue(installation: Installation) -> Huey:

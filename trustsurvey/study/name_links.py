@@ -12,12 +12,10 @@ import polars as pl
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from trustsurvey.study.counts import copy_links
 from trustsurvey.study.database import lock, read_frame
+from trustsurvey.study.friends import unlinked_key
 from trustsurvey.study.models import Friend, Participant, Study
-
-
-def unlinked_key(study: Study, participant_id: int, number: int) -> int:
-    return study.key.number("friend", f"{participant_id} {number}")
 
 
 @contextmanager
@@ -42,6 +40,7 @@ def revising_links(session: Session, study: Study) -> Iterator[None]:
         )
         if revised := _revised_keys(study, rows, after).to_dicts():
             session.execute(update(Friend), revised)
+            copy_links(session, {row["participant_id"] for row in revised})
 
 
 def _mutual_pairs(session: Session, study: Study) -> pl.DataFrame:

@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import json
+import re
 import secrets
 
 from sqlalchemy import bindparam, delete, select
@@ -10,9 +12,9 @@ from sqlalchemy.orm import Session
 from trustsurvey.errors import InputError, phrase
 from trustsurvey.study.database import lock
 from trustsurvey.study.keys import Key, random_number
-from trustsurvey.study.models import Participant, Participation, Study, Wave
-from trustsurvey.study.name_links import revising_links
-from trustsurvey.study.studies import current_wave
+from trustsurvey.study.models import Participant, Participation, Study, StudyState, Wave
+from trustsurvey.study.recruitment import Recruit
+from trustsurvey.study.studies import current_wave, file_of
 
 _BY_SESSION = select(Participant).filter_by(
     study_id=bindparam("study"), session_token=bindparam("token")
@@ -37,6 +39,7 @@ def enrol(session: Session, study: Study, session_token: str | None = None) -> P
         person_key=random_number(),
         session_token=session_token or new_session_token(),
         link_hash=_link_hash(_link_token(Key(installation_key.unseal(sealed_key)))),
+        invitation=secrets.token_urlsafe(9),
         sealed_key=sealed_key,
     )
     session.add(participant)
@@ -44,32 +47,62 @@ def enrol(session: Session, study: Study, session_token: str | None = None) -> P
     return participant
 
 
+def is_open(study: Study, wave: Wave, *, to_newcomers: bool) -> bool:
+    """Whether people can consent. A real study must first have said all that they need to know."""
+    if not study.synthetic and file_of(wave).missing_keys:
+        return False
+    return study.state == StudyState.OPEN or (study.state == StudyState.PAUSED and not to_newcomers)
+
+
 def give_consent(
-    session: Session, study: Study, session_token: str, revision_number: int
+    session: Session, study: Study, session_token: str, revision_number: int, language: str
 ) -> Participant:
     """Record consent to the text of that revision, enrolling her if she is new.
 
     The token comes from her browser, so a form that is sent twice makes one participant.
     """
     lock(session, study)
-    wave = current_wave(session, study)
+    session.refresh(study, ["state"])
+    wave, known = current_wave(session, study), find_by_session(session, study, session_token)
+    if not is_open(study, wave, to_newcomers=known is None):
+        raise InputError(phrase("This study is not taking new participants."))
     if wave.revision.number != revision_number:
         raise InputError(phrase("This text has changed since you opened it. Please read it again."))
-    participant = find_by_session(session, study, session_token) or enrol(
-        session, study, session_token
-    )
-    if find_participation(session, participant) is None:
-        join_wave(session, participant, wave)
+    participant = known or enrol(session, study, session_token)
+    if known is None or find_participation(session, participant) is None:
+        join_wave(session, participant, wave, language)
     return participant
 
 
-def join_wave(session: Session, participant: Participant, wave: Wave) -> Participation:
+def join_wave(
+    session: Session, participant: Participant, wave: Wave, language: str
+) -> Participation:
     participation = Participation(
-        participant_id=participant.id, wave=wave, revision_id=wave.revision_id, seed=random_number()
+        participant_id=participant.id,
+        wave=wave,
+        revision_id=wave.revision_id,
+        seed=random_number(),
+        language=language,
     )
     session.add(participation)
     session.flush()
     return participation
+
+
+def note_recruit(participant: Participant, recruit: Recruit) -> None:
+    participant.panel_key = participant.study.key.digest("recruit", " ".join(recruit))
+    participant.sealed_recruit = participant.key.seal(json.dumps(recruit).encode())
+
+
+def recruit_of(participant: Participant) -> Recruit | None:
+    sealed = participant.sealed_recruit
+    return Recruit(*json.loads(participant.key.unseal(sealed))) if sealed else None
+
+
+def note_invitation(session: Session, participant: Participant, invitation: str) -> None:
+    """A link whose owner has withdrawn works like the study's own."""
+    host = select(Participant.id).filter_by(study_id=participant.study_id, invitation=invitation)
+    participant.invited_by_id = session.scalar(host.where(Participant.id != participant.id))
 
 
 def find_participation(session: Session, participant: Participant) -> Participation | None:
@@ -92,6 +125,14 @@ def find_by_identity(session: Session, study: Study, identity: str) -> Participa
     return session.scalar(select(Participant).filter_by(study_id=study.id, identity_key=key))
 
 
+def find_by_pseudonym(session: Session, study: Study, name: str) -> Participant:
+    key = int(name[1:]) if re.fullmatch(r"p[0-9]{1,19}", name) else -1
+    hers = select(Participant).filter_by(study_id=study.id, person_key=key if key < 2**63 else -1)
+    if found := session.scalar(hers):
+        return found
+    raise InputError(f"{study.name} has no participant {name!r}.")
+
+
 def link_token(participant: Participant) -> str:
     """Derived from her key, so that the database alone does not give it away."""
     return _link_token(participant.key)
@@ -110,6 +151,8 @@ def adopt_identity(session: Session, participant: Participant, identity: str) ->
 def delete_participant(session: Session, participant: Participant) -> None:
     """Her key goes with her row, and every row of hers by cascade."""
     if participant.name_key is not None:
+        from trustsurvey.study.name_links import revising_links
+
         with revising_links(session, participant.study):
             participant.name_key = None
     session.execute(delete(Participant).filter_by(id=participant.id))

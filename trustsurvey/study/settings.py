@@ -79,6 +79,9 @@ class Settings(BaseSettings):
     def study_url(self, name: str, address: str | None = None) -> str:
         return f"{address or self.public_url}/s/{name}/"
 
+    def sign_in_url(self, token: str | None, address: str | None = None) -> str:
+        return f"{address or self.public_url}/research/" + (f"link/{token}" if token else "")
+
 
 def load_settings() -> Settings:
     try:

@@ -1,22 +1,22 @@
 """Making the lists that a participant grades, once, and keeping them as she saw them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
-from sqlalchemy import func, select
+from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
 
+from trustsurvey.analysis.learned.model import Model
 from trustsurvey.analysis.ranks import rank_spans
-from trustsurvey.sources.record import DIRECTIONS
 from trustsurvey.study.blocks import ListsBlock
-from trustsurvey.study.database import lock
-from trustsurvey.study.graph import FRIEND, PARTICIPANT, load_interactions, raters_within_reach
+from trustsurvey.study.database import insert_rows, lock
 from trustsurvey.study.models import ListEntry, Participation, ShownList, Study, Wave
+from trustsurvey.study.neighbourhood import Neighbourhood, neighbourhoods
 from trustsurvey.study.studies import weights_of
 from trustsurvey.study.survey import OutOfDateError, Step, Survey
-from trustsurvey.trust.algorithms import Scorer
+from trustsurvey.trust.algorithms import LEARNED, Scorer
 
 
 class TopFriends(NamedTuple):
@@ -52,7 +52,7 @@ def list_to_grade(survey: Survey, step: Step, block: ListsBlock) -> ShownList:
     if survey.open_step(step.name) is None:
         raise OutOfDateError
     if session.scalar(stored) is None:
-        store_lists(session, participation, block, tops[participation.participant_id])
+        store_lists(session, [participation], block, tops)
     session.commit()
     return session.scalars(stored).one()
 
@@ -62,89 +62,90 @@ def find_top_friends(
 ) -> dict[int, dict[str, TopFriends]]:
     """Each algorithm's top friends, by participant, for participants of one wave."""
     seeds = {each.participant_id: each.seed for each in participations}
-    raters = raters_within_reach(session, study, seeds, block.depth)
-    table = load_interactions(session, study, seeds, raters)
-    weights = weights_of(participations[0].wave, table.kinds) if table.kinds else None
     tops: dict[int, dict[str, TopFriends]] = {}
-    # Directions are never pooled: she gets the one in which she has more kinds, and the edges
-    # that others have in it.
-    kinds = pl.sum_horizontal(pl.lit(0), *(pl.col(kind).is_not_null() for kind in table.kinds))
-    is_fullest = table.rows.select(kinds == kinds.max().over(PARTICIPANT)).to_series()
-    for direction in DIRECTIONS:
-        in_direction = table.rows["direction"] == direction
-        rows, waiting = table.rows.filter(in_direction), list(seeds.keys() - tops.keys())
-        chosen = rows[PARTICIPANT].is_in(waiting) & is_fullest.filter(in_direction)
-        hers = chosen.arg_true().cast(pl.Int64)
-        if len(hers):
-            scorer = Scorer(
-                table.as_arrays(rows),
-                weights,
-                rows=hers.to_numpy(),
-                depth=block.depth,
-                own_share=block.own_share,
-                min_raters=block.min_raters,
-            )
-            tops.update(_top_friends(scorer, rows[hers], seeds, block, direction))
+    for part in neighbourhoods(session, study, seeds, block.depth):
+        tops.update(_top_friends(part, participations[0].wave, seeds, block))
     return tops
 
 
 def _top_friends(
-    scorer: Scorer, rows: pl.DataFrame, seeds: dict[int, int], block: ListsBlock, direction: str
+    part: Neighbourhood, wave: Wave, seeds: dict[int, int], block: ListsBlock
 ) -> Iterator[tuple[int, dict[str, TopFriends]]]:
-    owners, friends = rows[PARTICIPANT].to_numpy(), rows[FRIEND].to_numpy()
-    ranks = {name: rank_spans(scorer.scores(name), owners).first for name in block.algorithms}
-    for owner in np.unique(owners).tolist():
-        hers = np.flatnonzero(owners == owner)
+    kinds = part.interactions.kinds
+    scorer = Scorer(
+        part.interactions,
+        weights_of(wave, kinds) if kinds else None,
+        rows=part.rows,
+        depth=block.depth,
+        own_share=block.own_share,
+        min_raters=block.min_raters,
+    )
+    ranks, inferred = {}, {}
+    for name in block.algorithms:
+        is_learned = name == LEARNED
+        scores = (
+            Model.model_validate(wave.model).scores(scorer) if is_learned else scorer.scores(name)
+        )
+        ranks[name] = rank_spans(scores, scorer.pairs[0]).first
+        inferred[name] = scorer.is_inferred(name)
+    for matrix, start in zip(part.own, part.starts, strict=False):
+        hers, tops = slice(start, start + len(matrix.alters)), {}
         # One draw serves all her lists, so that they differ only where the algorithms do.
-        lots = np.random.default_rng(seeds[owner]).random(friends[hers].max() + 1)[friends[hers]]
-        tops = {}
+        lots = np.random.default_rng(seeds[matrix.participant_id]).random(len(matrix.alters))
         for name in block.algorithms:
-            top = hers[np.lexsort((lots, ranks[name][hers]))[: block.length]]
-            inferred = scorer.is_inferred(name)
+            top, marks = np.lexsort((lots, ranks[name][hers]))[: block.length], inferred[name][hers]
             tops[name] = TopFriends(
-                friends[top].tolist(), inferred[top].tolist(), int(inferred[hers].sum()), direction
+                top.tolist(), marks[top].tolist(), int(marks.sum()), part.direction
             )
-        yield owner, tops
+        yield matrix.participant_id, tops
 
 
 def store_lists(
-    session: Session, participation: Participation, block: ListsBlock, tops: dict[str, TopFriends]
-) -> list[ShownList]:
-    """Store her lists in the order that the wave has used least."""
-    orders = williams_square(len(block.algorithms))
-    order = _least_used_order(session, participation.wave, block, len(orders))
-    owner, shown = participation.participant_id, []
-    for position, step in enumerate(block.steps):
-        algorithm = block.algorithms[orders[order][position]]
-        top = tops[algorithm]
-        entries = [
-            ListEntry(participant_id=owner, place=place, friend_number=friend, inferred=inferred)
-            for place, (friend, inferred) in enumerate(zip(top.friends, top.inferred, strict=True))
+    session: Session,
+    participations: Sequence[Participation],
+    block: ListsBlock,
+    tops: dict[int, dict[str, TopFriends]],
+) -> list[list[TopFriends]]:
+    """Store each one's lists in the order that the wave has used least, and return them so."""
+    orders, wave = williams_square(len(block.algorithms)), participations[0].wave
+    uses, shown, rows = _uses_of_orders(session, wave, block), [], []
+    for owner in (participation.participant_id for participation in participations):
+        order = min(range(len(orders)), key=uses.__getitem__)
+        uses[order] += 1
+        names = [block.algorithms[place] for place in orders[order]]
+        shown.append([tops[owner][name] for name in names])
+        rows += [
+            {
+                "participant_id": owner,
+                "wave_id": wave.id,
+                "question": block.steps[position],
+                "block": block.key,
+                "position": position + 1,
+                "list_order": order + 1,
+                "algorithm": name,
+                "direction": tops[owner][name].direction,
+                "inferred_friends": tops[owner][name].inferred_friends,
+            }
+            for position, name in enumerate(names)
         ]
-        shown.append(
-            ShownList(
-                participant_id=owner,
-                wave_id=participation.wave_id,
-                question=step,
-                block=block.key,
-                position=position + 1,
-                list_order=order + 1,
-                algorithm=algorithm,
-                direction=top.direction,
-                inferred_friends=top.inferred_friends,
-                entries=entries,
-            )
-        )
-    session.add_all(shown)
+    stored = session.execute(
+        insert(ShownList).returning(ShownList.id, ShownList.participant_id, ShownList.algorithm),
+        rows,
+    )
+    entries = [
+        (list_id, place, owner, *entry)
+        for list_id, owner, name in stored
+        for place, entry in enumerate(zip(*tops[owner][name][:2], strict=True))
+    ]
+    insert_rows(session, ListEntry, entries)
     return shown
 
 
-def _least_used_order(session: Session, wave: Wave, block: ListsBlock, orders: int) -> int:
+def _uses_of_orders(session: Session, wave: Wave, block: ListsBlock) -> Counter[int]:
     lock(session, wave)
     uses = session.execute(
         select(ShownList.list_order - 1, func.count())
         .filter_by(wave_id=wave.id, question=block.steps[0])
         .group_by(ShownList.list_order)
     )
-    counted = dict(uses.all())
-    return min(range(orders), key=lambda order: counted.get(order, 0))
+    return Counter(dict(uses.all()))

@@ -1,22 +1,28 @@
-"""Creating and finding studies, and moving them from wave to wave."""
+"""Creating and finding studies, their waves and their kinds."""
 
 import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from trustsurvey.defaults import DEFAULT_STUDY
 from trustsurvey.errors import InputError
 from trustsurvey.study.database import lock
-from trustsurvey.study.models import Answer, Kind, Participation, Revision, Study, Wave
-from trustsurvey.study.study_file import StudyFile, bundled_study, parse_study_file, read_study_file
+from trustsurvey.study.models import Kind, Revision, Study, Wave
+from trustsurvey.study.study_file import StudyFile, parse_study_file
 from trustsurvey.trust.weights import DEFAULT_WEIGHTS, complete_weights
 
 _STUDY_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 # Queries that every page makes are built once: building one costs more than running it.
 _BY_NAME = select(Study).filter_by(name=bindparam("name"))
+_LATEST_WAVE = (
+    select(Wave)
+    .filter_by(study_id=bindparam("study"))
+    .order_by(Wave.number.desc())
+    .limit(1)
+    .execution_options(populate_existing=True)
+)
+_KINDS = select(Kind.name, Kind.id).filter_by(study_id=bindparam("study")).order_by(Kind.id)
 
 
 def check_study_name(name: str) -> str:
@@ -43,26 +49,13 @@ def create_study(session: Session, name: str, text: str, *, synthetic: bool = Fa
     return study
 
 
-def set_up_study(
-    session: Session, home: Path, name: str, file: Path | None = None
-) -> tuple[Study, Wave, Path]:
-    """Create or revise a study from `file`, by default its own file in the home folder."""
-    study = find_study(session, check_study_name(name))
-    path = file or home / f"{name}.toml"
-    if not path.exists():
-        text = current_wave(session, study).revision.text if study else bundled_study(DEFAULT_STUDY)
-        path.write_text(text, encoding="utf-8")
-    text = read_study_file(path)
-    study = study or create_study(session, name, text)
-    return study, revise_study(session, study, text), path
-
-
 def find_study(session: Session, name: str) -> Study | None:
     return session.scalar(_BY_NAME, {"name": name}) if _STUDY_NAME.fullmatch(name) else None
 
 
 def all_studies(session: Session) -> list[Study]:
-    return list(session.scalars(select(Study).order_by(Study.id)))
+    """Previews are not among them."""
+    return list(session.scalars(select(Study).filter_by(preview_of_id=None).order_by(Study.id)))
 
 
 def choose_study(session: Session, name: str | None = None) -> Study:
@@ -83,37 +76,17 @@ def choose_study(session: Session, name: str | None = None) -> Study:
 
 
 def current_wave(session: Session, study: Study) -> Wave:
-    latest = select(Wave).filter_by(study_id=study.id).order_by(Wave.number.desc()).limit(1)
-    return session.scalars(latest.execution_options(populate_existing=True)).one()
+    return session.scalars(_LATEST_WAVE, {"study": study.id}).one()
 
 
-def file_of(wave: Wave) -> StudyFile:
-    return parse_study_file(wave.revision.text)
+def all_waves(session: Session, study: Study) -> list[Wave]:
+    return list(session.scalars(select(Wave).filter_by(study_id=study.id).order_by(Wave.number)))
 
 
-def revise_study(session: Session, study: Study, text: str) -> Wave:
-    """Make `text` the study file for those who start from now on."""
-    parse_study_file(text)
-    lock(session, study)
-    wave = current_wave(session, study)
-    if wave.revision.text != text:
-        wave = _changeable(session, wave)
-        wave.revision = Revision(study_id=study.id, number=wave.revision.number + 1, text=text)
-        session.flush()
-    return wave
-
-
-def use_weights(session: Session, study: Study, chosen: Mapping[str, float]) -> Wave:
-    """Make these the weights for those who start from now on. Other kinds keep theirs."""
-    lock(session, study)
-    wave = current_wave(session, study)
-    before = weights_of(wave, kind_ids(session, study))
-    after = complete_weights(list(before), before | dict(chosen))
-    if after != before:
-        wave = _changeable(session, wave)
-        wave.weights = wave.weights | after
-        session.flush()
-    return wave
+def file_of(wave: Wave, language: str | None = None) -> StudyFile:
+    """With its texts in `language`, if the study has that, or else in its first."""
+    file = parse_study_file(wave.revision.text)
+    return parse_study_file(wave.revision.text, language) if language in file.languages else file
 
 
 def weights_of(wave: Wave, kinds: Iterable[str]) -> dict[str, float]:
@@ -124,8 +97,7 @@ def weights_of(wave: Wave, kinds: Iterable[str]) -> dict[str, float]:
 
 def kind_ids(session: Session, study: Study) -> dict[str, int]:
     """The kinds that the study has met, in column order."""
-    kinds = select(Kind.name, Kind.id).filter_by(study_id=study.id).order_by(Kind.id)
-    return dict(session.execute(kinds).all())
+    return dict(session.execute(_KINDS, {"study": study.id}).all())
 
 
 def register_kinds(session: Session, study: Study, names: Iterable[str]) -> dict[str, int]:
@@ -136,17 +108,3 @@ def register_kinds(session: Session, study: Study, names: Iterable[str]) -> dict
         session.add_all(Kind(study_id=study.id, name=name) for name in wanted if name not in known)
         known = kind_ids(session, study)
     return known
-
-
-def _changeable(session: Session, wave: Wave) -> Wave:
-    """The wave itself if nobody has used it yet, or else a new one that follows it."""
-    used = exists().where(Participation.wave_id == wave.id) | exists().where(
-        Answer.wave_id == wave.id
-    )
-    if not session.scalar(select(used)):
-        return wave
-    following = Wave(
-        study_id=wave.study_id, number=wave.number + 1, revision=wave.revision, weights=wave.weights
-    )
-    session.add(following)
-    return following

@@ -1,58 +1,119 @@
 """The TOML file that defines a study."""
 
+import re
 import tomllib
+from collections.abc import Mapping
+from datetime import date
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from trustsurvey.errors import InputError
 from trustsurvey.study.blocks import AnyBlock
 from trustsurvey.study.blocks.base import Block, Name, Section, Text
+from trustsurvey.study.recruitment import Recruitment
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 200_000
+NEEDED_TO_OPEN = ("contact", "privacy", "delete_on")
 OneBlock = TypeVar("OneBlock", bound=Block)
+Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(_[A-Z]{2})?$")]
 
 
 class StudyFile(Section):
+    """With its texts in one of its languages."""
+
+    languages: list[Language] = Field(default=["en"], min_length=1, max_length=30)
     title: Text
+    contact: Text | None = None
+    delete_on: date | None = None
     consent: Text
+    privacy: Text | None = None
     thanks: Text
     calibration_question: Name | None = None
-    blocks: list[Annotated[AnyBlock, Field(discriminator="type")]] = Field(min_length=1)
+    recruitment: Recruitment = Recruitment()
+    blocks: list[Annotated[AnyBlock, Field(discriminator="type")]] = Field(
+        min_length=1, max_length=200
+    )
+
+    @field_validator("delete_on", mode="before")
+    @classmethod
+    def _also_in_quotes(cls, given: Any) -> Any:
+        try:
+            return date.fromisoformat(given) if isinstance(given, str) else given
+        except ValueError:
+            raise ValueError("write the date as year-month-day, such as 2031-12-31") from None
+
+    @field_validator("languages")
+    @classmethod
+    def _known_languages(cls, codes: list[str]) -> list[str]:
+        from babel.localedata import exists
+
+        if unknown := [code for code in codes if not exists(code)]:
+            raise ValueError(f"{unknown[0]!r} is not the code of a language, such as en or de")
+        return codes
 
     @model_validator(mode="after")
     def _blocks_fit_together(self) -> Self:
-        types = [block.type for block in self.blocks]
-        if types.count("connect") > 1:
-            raise ValueError("there can be only one connect block")
-        for place, block in enumerate(self.blocks):
-            if any(block.key == earlier.key for earlier in self.blocks[:place]):
+        blocks: list[Block] = list(self.blocks)
+        for place, block in enumerate(blocks):
+            block.check_place(blocks[:place], blocks[place + 1 :])
+            if any(block.key == earlier.key for earlier in blocks[:place]):
                 raise ValueError(f"two blocks have the key {block.key!r}")
-            if block.needs_friends and "connect" not in types[:place]:
-                raise ValueError(f"the block {block.key!r} needs a connect block before it")
-            for later in self.blocks[place + 1 :]:
-                if later.type in block.comes_after:
-                    raise ValueError(f"the block {later.key!r} must come before {block.key!r}")
         return self
+
+    @property
+    def missing_keys(self) -> list[str]:
+        """What participants must be told, and this file does not say yet."""
+        return [key for key in NEEDED_TO_OPEN if getattr(self, key) is None]
 
     def blocks_of(self, block_type: type[OneBlock]) -> list[OneBlock]:
         return [block for block in self.blocks if isinstance(block, block_type)]
 
 
-@lru_cache(maxsize=64)
-def parse_study_file(text: str, origin: str = "The study file") -> StudyFile:
+@lru_cache(maxsize=128)
+def parse_study_file(
+    text: str, language: str | None = None, origin: str = "The study file"
+) -> StudyFile:
+    """In `language`; or else checked in all its languages, and returned in the first."""
+    if len(text.encode()) > MAX_BYTES:
+        raise InputError(f"{origin}: a study file may have at most {MAX_BYTES:,} bytes.")
     try:
-        return StudyFile.model_validate(tomllib.loads(text))
+        content = tomllib.loads(text)
+        listed = content.get("languages")
+        first = str(listed[0]) if isinstance(listed, list) and listed else "en"
+        file = StudyFile.model_validate(content, context={"language": language or first})
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{origin}: {error}") from None
     except RecursionError:
         raise InputError(f"{origin}: it is nested too deeply.") from None
     except ValidationError as invalid:
         raise InputError("\n".join(f"{origin}: {_describe(e)}" for e in invalid.errors())) from None
+    for other in [] if language else file.languages[1:]:
+        parse_study_file(text, other, origin)
+    return file
+
+
+def with_keys(text: str, keys: Mapping[str, Any]) -> str:
+    """The file with these top-level keys set, in place of any examples in comments."""
+    import tomlkit
+
+    document = tomlkit.parse(re.sub(rf"(?m)^# ({'|'.join(keys)}) = .*\n", "", text))
+    document.update(keys)
+    return tomlkit.dumps(document)
+
+
+def without_secrets(text: str) -> str:
+    """Completion codes and the credit token go, and so do comments, which could repeat them."""
+    import tomlkit
+
+    content = tomllib.loads(text)
+    for panel in ("prolific", "sona"):
+        content.get("recruitment", {}).pop(panel, None)
+    return tomlkit.dumps(content)
 
 
 def read_study_file(path: Path) -> str:
@@ -65,7 +126,7 @@ def read_study_file(path: Path) -> str:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    parse_study_file(text, str(path))
+    parse_study_file(text, origin=str(path))
     return text
 
 
@@ -82,6 +143,8 @@ def _describe(error: ErrorDetails) -> str:
     if place[:1] == ["blocks"] and len(place) > 1:
         # pydantic counts from 0, and names the block's type next.
         place[:3] = [f"block {int(place[1]) + 1}"]
+    if error["type"] == "string_pattern_mismatch" and error["ctx"]["pattern"].startswith("^[a-z]["):
+        return ": ".join([*map(str, place), "use small letters, digits and _, a letter first"])
     causes = {"extra_forbidden": "there is no such key", "missing": "this key is required"}
     cause = causes.get(error["type"], error["msg"].removeprefix("Value error, "))
     return ": ".join([*map(str, place), cause])

@@ -9,8 +9,10 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
 from trustsurvey.errors import InputError, phrase
+from trustsurvey.study.blocks import ListsBlock
 from trustsurvey.study.blocks.base import Block, Standing
 from trustsurvey.study.database import lock
+from trustsurvey.study.friends import erase_names
 from trustsurvey.study.imports import find_import
 from trustsurvey.study.models import (
     Answer,
@@ -24,6 +26,7 @@ from trustsurvey.study.models import (
     now,
 )
 from trustsurvey.study.studies import file_of
+from trustsurvey.study.study_file import StudyFile
 
 _ANSWERS, _DRAFTS, _ANY_LIST, _FINISHED_AT = (
     select(what)
@@ -49,12 +52,25 @@ class Step:
     position: int  # within its block
 
 
+def steps_for(file: StudyFile, standing: Standing) -> list[Step]:
+    return [
+        Step(name, block, position)
+        for block in file.blocks
+        if block.applies(standing)
+        for position, name in enumerate(block.steps)
+    ]
+
+
 class Survey:
     def __init__(
-        self, session: Session, participant: Participant, participation: Participation
+        self,
+        session: Session,
+        participant: Participant,
+        participation: Participation,
+        language: str | None = None,
     ) -> None:
         self.session, self.participant, self.participation = session, participant, participation
-        self.file = file_of(participation.wave)
+        self.file = file_of(participation.wave, language or participation.language)
         self._load()
 
     @property
@@ -65,6 +81,13 @@ class Survey:
     def current_step(self) -> Step | None:
         """The first that is not done."""
         return next((step for step in self.steps if not self.is_done(step)), None)
+
+    @property
+    def is_between_visits(self) -> bool:
+        """Whether her next step is a list that waits until the researcher opens the grading."""
+        block = self.current_step.block if self.current_step else None
+        waits = isinstance(block, ListsBlock) and block.second_visit
+        return waits and self.participation.wave.grading_opened_at is None
 
     def is_done(self, step: Step) -> bool:
         return step.block.is_done(step.name, self.standing)
@@ -121,6 +144,8 @@ class Survey:
         self._take_stock()
         if self.current_step is None and not self.finished:
             self.participation.finished_at = now()
+            if self.job:
+                erase_names(self.session, self.participant)
         self.session.commit()
 
     def _load(self) -> None:
@@ -141,12 +166,7 @@ class Survey:
             friend_count=given.friend_count if given else None,
             answered=frozenset(self.answers.keys() - reopened),
         )
-        self.steps = [
-            Step(name, block, position)
-            for block in self.file.blocks
-            if block.applies(self.standing)
-            for position, name in enumerate(block.steps)
-        ]
+        self.steps = steps_for(self.file, self.standing)
 
 
 def new_answer(

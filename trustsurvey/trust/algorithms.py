@@ -113,9 +113,9 @@ class Scorer:
 
     def is_inferred(self, name: str) -> Bools:
         """Whether other people's edges went into each row's score."""
-        if find_algorithm(name).inference is None:
+        if name != LEARNED and find_algorithm(name).inference is None:
             return np.zeros(len(self.pairs[0]), dtype=bool)
-        return self._has_enough_raters
+        return self.raters >= self.min_raters
 
     @cached_property
     def edge_weights(self) -> dict[str, Floats]:
@@ -129,10 +129,11 @@ class Scorer:
         }
 
     @cached_property
-    def _has_enough_raters(self) -> Bools:
+    def raters(self) -> Ints:
+        """For each row, how many others within the ego's reach have an edge to the friend."""
         from trustsurvey.trust.raters import count_raters
 
-        return count_raters(self.graph("direct"), *self.pairs, self.depth) >= self.min_raters
+        return count_raters(self.graph("direct"), *self.pairs, self.depth)
 
     def graph(self, edges: str) -> "Graph":
         from scipy.sparse import coo_array
@@ -146,7 +147,7 @@ class Scorer:
             infer = getattr(import_module(f"trustsurvey.trust.{inference.name}"), inference.name)
             scores = infer(self.graph(inference.edges), *self.pairs, self.depth)
             if self.min_raters > 1:
-                scores[~self._has_enough_raters] = inference.without_raters
+                scores[self.raters < self.min_raters] = inference.without_raters
             self._inferred[inference] = scores
         return self._inferred[inference]
 

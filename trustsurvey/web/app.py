@@ -6,7 +6,6 @@ from importlib import resources
 from flask import Flask, Response, abort, g, render_template, request
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
-from flask_babel import Babel
 from flask_login import LoginManager
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from jinja2 import StrictUndefined
@@ -17,8 +16,9 @@ from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
 from trustsurvey.study.participants import find_by_session
 from trustsurvey.study.studies import choose_study
-from trustsurvey.web import participant
+from trustsurvey.web import own_data, participant, research
 from trustsurvey.web.context import (
+    RESEARCH_PREFIX,
     Services,
     SignedInParticipant,
     close_database,
@@ -26,9 +26,11 @@ from trustsurvey.web.context import (
     go,
     services,
 )
+from trustsurvey.web.languages import set_up_languages
+from trustsurvey.web.research.access import SignedInResearcher, load_researcher
 from trustsurvey.web.sources import archive, facebook, mastodon
 
-MAX_REQUEST_BYTES = 500_000
+MAX_REQUEST_BYTES = 1_000_000
 SAFETY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
@@ -38,10 +40,15 @@ SAFETY_HEADERS = {
 
 
 class CookiePerStudy(SecureCookieSessionInterface):
-    """Someone can take part in two studies in one browser, and neither sees the other's cookie."""
+    """Someone can take part in two studies in one browser, and neither sees the other's cookie.
+
+    Researchers have a cookie of their own too.
+    """
 
     def get_cookie_path(self, app: Flask) -> str:
-        return f"{request.script_root}/s/{g.study.name}/" if "study" in g else "/"
+        return request.script_root + (
+            f"/s/{g.study_name}/" if "study_name" in g else f"{RESEARCH_PREFIX}/"
+        )
 
 
 def create_app(
@@ -63,32 +70,37 @@ def create_app(
         # A page that was left open overnight must still submit.
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
         SEND_FILE_MAX_AGE_DEFAULT=timedelta(minutes=10),
     )
     app.session_interface = CookiePerStudy()
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    Babel(app)
-    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    set_up_languages(app, installation.settings.home)
     app.before_request(archive.allow_large_upload)
     CSRFProtect(app).exempt(facebook.callbacks)
     logins = LoginManager(app)
     # Phones change address all the time, so a session is not tied to one.
     logins.session_protection = None
-    logins.user_loader(_load_participant)
-    logins.unauthorized_handler(lambda: go("participant.consent"))
+    logins.user_loader(_load_user)
+    logins.unauthorized_handler(
+        lambda: go("participant.consent" if "study" in g else "account.sign_in")
+    )
 
     app.add_url_rule("/", "front", _front)
-    for module in (participant, mastodon, facebook, archive):
+    for module in (participant, own_data, mastodon, facebook, archive):
         app.register_blueprint(module.blueprint)
-    app.register_blueprint(facebook.callbacks)
+    for blueprint in (facebook.callbacks, *research.BLUEPRINTS):
+        app.register_blueprint(blueprint)
     app.register_error_handler(HTTPException, _error_page)
     app.after_request(_add_safety_headers)
     app.teardown_appcontext(close_database)
     return app
 
 
-def _load_participant(token: str) -> SignedInParticipant | None:
-    found = "study" in g and find_by_session(database(), g.study, token)
+def _load_user(token: str) -> SignedInParticipant | SignedInResearcher | None:
+    if "study" not in g:
+        return load_researcher(token) if request.path.startswith(RESEARCH_PREFIX) else None
+    found = find_by_session(database(), g.study, token)
     return SignedInParticipant(found) if found else None
 
 
@@ -102,12 +114,16 @@ def _front() -> ResponseReturnValue:
 
 
 def _error_page(error: HTTPException) -> ResponseReturnValue:
+    # The database may be what failed, so this page asks it nothing.
+    g.pop("study", None)
+    g._login_user = None
     page = render_template("error.html", code=error.code, no_cookie=isinstance(error, CSRFError))
     return page, error.code or 500
 
 
 def _add_safety_headers(response: Response) -> Response:
-    response.headers.update(SAFETY_HEADERS)
+    for name, value in SAFETY_HEADERS.items():
+        response.headers.setdefault(name, value)
     if request.endpoint != "static":
         # Names must not stay behind on a shared computer, and Back must show what is stored.
         response.headers["Cache-Control"] = "no-store"

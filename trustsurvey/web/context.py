@@ -11,9 +11,13 @@ from werkzeug import Response
 from trustsurvey.errors import InputError
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
-from trustsurvey.study.models import Participant, Study
+from trustsurvey.study.models import Participant, Study, StudyState, Wave
 from trustsurvey.study.participants import find_participation, link_token
+from trustsurvey.study.studies import current_wave
 from trustsurvey.study.survey import Step, Survey
+from trustsurvey.study.throttle import Limit
+
+RESEARCH_PREFIX = "/research"
 
 
 @dataclass(frozen=True)
@@ -53,9 +57,24 @@ def current_study() -> Study:
     return study
 
 
+def open_wave() -> Wave:
+    """The one that newcomers join."""
+    if "open_wave" not in g:
+        g.open_wave = current_wave(database(), current_study())
+    wave: Wave = g.open_wave
+    return wave
+
+
+def throttle(limit: Limit, who: str) -> None:
+    allowed = limit.allows(database(), who)
+    database().commit()
+    if not allowed:
+        abort(429)
+
+
 def sign_in(participant: Participant) -> None:
     """Start afresh as this participant. Forms in her other tabs stay valid."""
-    for name in set(session) - {"csrf_token"}:
+    for name in set(session) - {"csrf_token", "language"}:
         del session[name]
     session.permanent = True
     login_user(SignedInParticipant(participant))
@@ -66,13 +85,16 @@ def find_survey() -> Survey | None:
     if "survey" not in g and current_user.is_authenticated:
         participant = current_user.participant
         if participation := find_participation(database(), participant):
-            g.survey = Survey(database(), participant, participation)
+            g.survey = Survey(database(), participant, participation, session.get("language"))
     survey: Survey | None = g.get("survey")
     return survey
 
 
 def current_survey() -> Survey:
-    return find_survey() or abort(go("participant.consent"))
+    survey = find_survey()
+    if survey is None or (current_study().state == StudyState.ENDED and not survey.finished):
+        abort(go("participant.consent"))
+    return survey
 
 
 def go(endpoint: str, **values: str | None) -> Response:

@@ -1,18 +1,24 @@
-"""A participant's pages around the study's blocks."""
+"""A participant's way in, through the study's blocks, and out."""
+
+from datetime import timedelta
 
 from flask import abort, flash, render_template, request, session
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext, lazy_gettext
-from flask_login import current_user, login_required
+from flask_babel import lazy_gettext
+from flask_login import current_user, login_required, logout_user
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, IntegerField
 from wtforms.validators import DataRequired, InputRequired
 from wtforms.widgets import HiddenInput
 
 from trustsurvey.errors import InputError
-from trustsurvey.study.connecting import withdraw
-from trustsurvey.study.participants import find_by_link, give_consent, new_session_token
-from trustsurvey.study.studies import current_wave
+from trustsurvey.study import participants
+from trustsurvey.study.models import StudyState
+from trustsurvey.study.outcomes import way_back
+from trustsurvey.study.recruitment import Recruit
+from trustsurvey.study.studies import file_of
+from trustsurvey.study.survey import Survey
+from trustsurvey.study.throttle import Limit
 from trustsurvey.web.blocks import PAGES
 from trustsurvey.web.context import (
     current_study,
@@ -21,12 +27,18 @@ from trustsurvey.web.context import (
     find_survey,
     go,
     go_to,
+    open_wave,
     personal_link,
-    services,
+    public_url,
     sign_in,
+    throttle,
     told,
 )
+from trustsurvey.web.languages import current_language
 from trustsurvey.web.study_blueprint import study_blueprint
+
+# Well above a lecture hall behind one address.
+ENROLMENTS = Limit("enrolments", 3000, timedelta(hours=1))
 
 blueprint = study_blueprint("participant")
 
@@ -41,25 +53,33 @@ class ConsentForm(FlaskForm):  # type: ignore[misc]
 
 @blueprint.route("/", methods=["GET", "POST"])
 def consent() -> ResponseReturnValue:
-    if survey := find_survey():
+    study = current_study()
+    if request.args and not study.synthetic:
+        _note_recruit()
+    survey = find_survey()
+    if survey and (survey.finished or study.state != StudyState.ENDED):
         return go_to(None if survey.finished else survey.current_step)
-    token = current_user.get_id() or session.setdefault("enrolment", new_session_token())
-    form = ConsentForm(revision=current_wave(database(), current_study()).revision.number)
+    if not participants.is_open(study, open_wave(), to_newcomers=current_user.is_anonymous):
+        return render_template("participant/closed.html"), 403
+    token = current_user.get_id() or session.setdefault(
+        "enrolment", participants.new_session_token()
+    )
+    form = ConsentForm(revision=open_wave().revision.number)
     if form.validate_on_submit():
-        try:
-            participant = give_consent(database(), current_study(), token, form.revision.data or 0)
-        except InputError as error:
-            flash(told(error))
-        else:
-            database().commit()
-            sign_in(participant)
-        return go("participant.consent")
+        return _enrol(token, form.revision.data or 0)
     return render_template("participant/consent.html", form=form), 422 if form.errors else 200
 
 
 @blueprint.get("/link/<token>")
 def come_back(token: str) -> ResponseReturnValue:
-    sign_in(find_by_link(database(), current_study(), token) or abort(404))
+    sign_in(participants.find_by_link(database(), current_study(), token) or abort(404))
+    return go("participant.consent")
+
+
+@blueprint.get("/invited/<invitation>")
+def invited(invitation: str) -> ResponseReturnValue:
+    if invitation.isprintable():
+        session["invitation"] = invitation[:40]
     return go("participant.consent")
 
 
@@ -70,6 +90,8 @@ def step(name: str) -> ResponseReturnValue:
     opened = survey.open_step(name)
     if opened is None:
         return go("participant.consent")
+    if opened == survey.current_step and survey.is_between_visits:
+        return _end_of_visit("participant/between_visits.html", survey)
     try:
         return PAGES[opened.block.type](survey, opened)
     except InputError as error:
@@ -86,29 +108,42 @@ def thanks() -> ResponseReturnValue:
         if survey.current_step:
             return go_to(survey.current_step)
         survey.commit()
-    return render_template("participant/thanks.html")
+    return _end_of_visit("participant/thanks.html", survey)
 
 
-@blueprint.get("/privacy")
-def privacy() -> ResponseReturnValue:
-    return render_template("participant/privacy.html")
+def _note_recruit() -> None:
+    """Someone who comes with another id is another person, at a shared computer."""
+    if recruit := file_of(open_wave()).recruitment.recruit_in(request.args):
+        known = current_user.is_authenticated and participants.recruit_of(current_user.participant)
+        if known != recruit:
+            logout_user()
+            session["recruit"] = recruit
 
 
-@blueprint.route("/leave", methods=["GET", "POST"])
-@login_required  # type: ignore[untyped-decorator]
-def leave() -> ResponseReturnValue:
-    if request.method == "POST":
-        session.clear()
-        return go("participant.consent")
-    return render_template("participant/leave.html", link=personal_link(current_user.participant))
-
-
-@blueprint.route("/erase", methods=["GET", "POST"])
-@login_required  # type: ignore[untyped-decorator]
-def erase() -> ResponseReturnValue:
-    if request.method == "GET":
-        return render_template("participant/erase.html")
-    withdraw(services().installation, database(), current_user.participant)
-    session.clear()
-    flash(gettext("Everything that you gave has been erased."), "done")
+def _enrol(token: str, revision: int) -> ResponseReturnValue:
+    study, language = current_study(), current_language()
+    if not study.synthetic:
+        throttle(ENROLMENTS, str(request.remote_addr))
+    try:
+        participant = participants.give_consent(database(), study, token, revision, language)
+    except InputError as error:
+        flash(told(error))
+    else:
+        if "recruit" in session:
+            participants.note_recruit(participant, Recruit(*session["recruit"]))
+        if "invitation" in session:
+            participants.note_invitation(database(), participant, session["invitation"])
+        database().commit()
+        sign_in(participant)
     return go("participant.consent")
+
+
+def _end_of_visit(template: str, survey: Survey) -> str:
+    participant = survey.participant
+    invites = survey.file.recruitment.invitations and current_study().state == StudyState.OPEN
+    return render_template(
+        template,
+        way_back=way_back(survey),
+        link=personal_link(participant),
+        invitation=invites and public_url("participant.invited", invitation=participant.invitation),
+    )

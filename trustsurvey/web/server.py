@@ -35,6 +35,6 @@ def serve(
     threading.Thread(target=server.run, name="web", daemon=True).start()
     announce(installation.settings.base_url or f"http://{host}:{server.getsockname()[1]}")
     try:
-        jobs.worker().run()
+        jobs.work()
     finally:
         server.task_dispatcher.shutdown(cancel_pending=False)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from flask import Blueprint, abort, g
+from flask import Blueprint, abort, g, request, session
 
-from trustsurvey.study.studies import current_wave, file_of, find_study
-from trustsurvey.web.context import current_study, database, find_survey
+from trustsurvey.study.studies import file_of, find_study
+from trustsurvey.web.context import current_study, database, find_survey, open_wave
+from trustsurvey.web.languages import current_language
 
 
 def study_blueprint(name: str, prefix: str = "") -> Blueprint:
@@ -18,17 +19,24 @@ def study_blueprint(name: str, prefix: str = "") -> Blueprint:
 
 
 def _take_study(_endpoint: str | None, values: dict[str, Any] | None) -> None:
-    g.study = find_study(database(), (values or {}).pop("study")) or abort(404)
+    # Links and the cookie's path go by the name alone, so they work without the database.
+    g.study_name = (values or {}).pop("study")
+    if not (study := find_study(database(), g.study_name)):
+        del g.study_name
+        abort(404)
+    g.study = study
+    if "lang" in request.args:
+        session["language"] = request.args["lang"][:10]
 
 
 def _add_study(_endpoint: str, values: dict[str, Any]) -> None:
     if "study" not in values:
-        values["study"] = g.study.name
+        values["study"] = g.study_name
 
 
 def _about_the_study() -> dict[str, Any]:
     if "study" not in g:
         return {}
     survey = find_survey()
-    file = survey.file if survey else file_of(current_wave(database(), current_study()))
+    file = survey.file if survey else file_of(open_wave(), current_language())
     return {"study": current_study(), "file": file, "survey": survey}

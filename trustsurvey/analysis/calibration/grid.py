@@ -68,7 +68,9 @@ class Grid:
         return float(self.unit * units)
 
     def values(self) -> Floats:
-        return np.array([self.value(units) for units in range(self.start, self.stop + 1, self.step)])
+        return np.array(
+            [self.value(units) for units in range(self.start, self.stop + 1, self.step)]
+        )
 
     def combinations(self, kinds: int) -> int:
         """All weights at 0 is no weighting, and is not counted."""

@@ -24,14 +24,14 @@ def showable_features(scorer: Scorer) -> Features:
     for column, kind in enumerate(interactions.kinds):
         features[f"count of {kind}"] = np.log1p(own_counts[:, column])
         features[f"share of {kind}"] = np.sqrt(own_shares[:, column])
-    features["any interaction"] = 1.0 * own_counts.any(axis=1)
+    features["any interaction"] = own_counts.any(axis=1).astype(float)
     features["direct"] = _root(scorer.edge_weights["relative"][scorer.rows])
     for name in ("normalized", "eigen", "mole", "tidal"):
         features[name] = _root(scorer.scores(name))
     for name in ("normalized", "eigen", "normalized+eigen"):
         features |= _ranks(name, scorer.scores(name), egos)
     inferred = scorer.is_inferred("eigen")
-    features["nothing inferred"] = 1.0 * ~inferred
+    features["nothing inferred"] = (~inferred).astype(float)
 
     graph = _graph(scorer)
     two_steps = {"two steps": graph, "two even steps": graph.sqrt(), "shared friends": graph.sign()}
@@ -88,7 +88,10 @@ def _graph(scorer: Scorer) -> csr_array:
 
 def _ranks(name: str, scores: Floats, egos: Ints) -> Features:
     ranks = rank_spans(scores, egos).middle
-    return {f"log rank by {name}": np.log(ranks), f"rank by {name}": ranks / np.bincount(egos)[egos]}
+    return {
+        f"log rank by {name}": np.log(ranks),
+        f"rank by {name}": ranks / np.bincount(egos)[egos],
+    }
 
 
 def _root(values: Floats) -> Floats:

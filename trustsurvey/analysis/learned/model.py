@@ -1,5 +1,6 @@
 """A fitted `learned`, as plain numbers that a wave or a file can hold."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +29,6 @@ class Model(BaseModel):
         from trustsurvey.analysis.learned.features import showable_features
 
         kinds = like.interactions.kinds
-        if not set(kinds) & set(self.weights):
-            raise InputError(f"The model was fitted to other kinds: {', '.join(self.weights)}.")
         weights = {kind: self.weights[kind] for kind in kinds if kind in self.weights}
         scorer = Scorer(
             like.interactions, weights, rows=like.rows, depth=self.depth, min_raters=like.min_raters
@@ -41,9 +40,13 @@ class Model(BaseModel):
         return np.asarray(np.sum(terms, axis=0))
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path, kinds: Sequence[str]) -> Model:
+    """A model to use on counts of these kinds."""
     with path.open("rb") as file:
         try:
-            return Model.model_validate_json(file.read(MAX_BYTES))
+            model = Model.model_validate_json(file.read(MAX_BYTES))
         except ValidationError:
             raise InputError(f"{path}: this is not a model from `trustsurvey learn`.") from None
+    if not set(kinds) & set(model.weights):
+        raise InputError(f"{path}: it was fitted to other kinds: {', '.join(model.weights)}.")
+    return model

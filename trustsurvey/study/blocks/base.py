@@ -1,12 +1,25 @@
 """What every block of a study file has."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationInfo
+
+
+def _in_one_language(text: Any, info: ValidationInfo) -> Any:
+    """A text is a string for all languages, or a table with one for each."""
+    if not isinstance(text, dict):
+        return text
+    language = (info.context or {})["language"]
+    if language not in text:
+        raise ValueError(f"there is no text for the language {language!r}")
+    return text[language]
+
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1), BeforeValidator(_in_one_language)
+]
 
 
 class Section(BaseModel):
@@ -35,8 +48,33 @@ class Block(Section):
     def steps(self) -> list[str]:
         return [self.key]
 
+    @property
+    def wording(self) -> str:
+        """What it asks, for the export and the report."""
+        return getattr(self, "text", "")
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The wording of its options or sentences, by their keys."""
+        return {}
+
+    @property
+    def is_attention_check(self) -> bool:
+        return False
+
+    def check_place(self, earlier: list["Block"], later: list["Block"]) -> None:
+        """Raise ValueError if it cannot stand between these blocks."""
+        if self.needs_friends and all(block.type != "connect" for block in earlier):
+            raise ValueError(f"the block {self.key!r} needs a connect block before it")
+        for block in later:
+            if block.type in self.comes_after:
+                raise ValueError(f"the block {block.key!r} must come before {self.key!r}")
+
     def applies(self, standing: Standing) -> bool:
         return not (self.needs_friends and standing.friend_count == 0)
 
     def is_done(self, step: str, standing: Standing) -> bool:
         return step in standing.answered
+
+    def is_failed_by(self, answer: dict[str, Any]) -> bool:
+        return False

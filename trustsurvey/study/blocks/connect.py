@@ -7,6 +7,16 @@ from pydantic import Field
 from trustsurvey.study.blocks.base import Block, Name, Standing
 
 Source = Literal["mastodon", "facebook", "facebook_archive", "instagram_archive"]
+Kind = Literal[
+    "post_likes",
+    "post_comments",
+    "post_tags",
+    "photo_likes",
+    "photo_comments",
+    "photo_tags",
+    "other_likes",
+    "other_comments",
+]
 
 
 class ConnectBlock(Block):
@@ -14,12 +24,17 @@ class ConnectBlock(Block):
     key: Name = "connect"
     sources: list[Source] = Field(default=["mastodon"], min_length=1)
     mutuals_only: bool = False
+    kinds: list[Kind] | None = Field(default=None, min_length=1)
 
     @property
     def offered(self) -> list[str]:
         """Facebook's API seldom names people, so its archive is always there to go on to."""
         fallback = ["facebook_archive"] if "facebook" in self.sources else []
         return list(dict.fromkeys([*self.sources, *fallback]))
+
+    def check_place(self, earlier: list[Block], later: list[Block]) -> None:
+        if any(block.type == self.type for block in earlier):
+            raise ValueError("there can be only one connect block")
 
     def is_done(self, step: str, standing: Standing) -> bool:
         return standing.friend_count is not None

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from trustsurvey.defaults import DEFAULT_DEPTH, DEFAULT_OWN_SHARE
 from trustsurvey.study.blocks.base import Block, Name, Text
-from trustsurvey.trust.algorithms import find_algorithm
+from trustsurvey.trust.algorithms import LEARNED, find_algorithm
 
 GRADES = range(1, 6)
 
@@ -20,6 +20,7 @@ class ListsBlock(Block):
     min_raters: int = Field(default=2, ge=2)
     depth: int = Field(default=DEFAULT_DEPTH, ge=2, le=6)
     own_share: float = Field(default=DEFAULT_OWN_SHARE, ge=0, le=1)
+    second_visit: bool = False
 
     needs_friends: ClassVar[bool] = True
     # A list that she has seen would colour her own rankings.
@@ -29,10 +30,15 @@ class ListsBlock(Block):
     @classmethod
     def _known_and_distinct(cls, names: list[str]) -> list[str]:
         for name in names:
-            find_algorithm(name)
+            if name != LEARNED:
+                find_algorithm(name)
             if names.count(name) > 1:
                 raise ValueError(f"{name!r} is listed twice")
         return names
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return self.sentences
 
     @property
     def steps(self) -> list[str]:

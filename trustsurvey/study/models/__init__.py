@@ -3,46 +3,22 @@
 from trustsurvey.study.models.answers import Answer, Draft, ListEntry, Pick, ShownList
 from trustsurvey.study.models.base import Base, now
 from trustsurvey.study.models.participants import (
-    Coverage,
+    Counts,
     Friend,
     Import,
     ImportState,
     Names,
     Participant,
     Participation,
-    StoredCount,
 )
+from trustsurvey.study.models.research import Attempts, LogEntry, Researcher, Role, Task, TaskState
 from trustsurvey.study.models.studies import (
     Kind,
     OAuthApp,
     Revision,
     StoredCalibration,
     Study,
+    StudyState,
     SyntheticPopulation,
     Wave,
 )
-
-__all__ = [
-    "Answer",
-    "Base",
-    "Coverage",
-    "Draft",
-    "Friend",
-    "Import",
-    "ImportState",
-    "Kind",
-    "ListEntry",
-    "Names",
-    "OAuthApp",
-    "Participant",
-    "Participation",
-    "Pick",
-    "Revision",
-    "ShownList",
-    "StoredCalibration",
-    "StoredCount",
-    "Study",
-    "SyntheticPopulation",
-    "Wave",
-    "now",
-]

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
-    CheckConstraint,
     ColumnElement,
     ForeignKey,
     ForeignKeyConstraint,
@@ -55,6 +54,14 @@ class Participant(Base, Dated, HoldsKey):
     name_key: Mapped[int | None] = mapped_column(BigInteger)
     session_token: Mapped[str] = mapped_column(unique=True)
     link_hash: Mapped[bytes] = mapped_column(unique=True)
+    invitation: Mapped[str] = mapped_column(unique=True)  # in the link that she gives her friends
+    invited_by_id: Mapped[int | None] = mapped_column(
+        ForeignKey("participants.id", ondelete="SET NULL"), index=True
+    )
+    # Her id at Prolific or SONA: its keyed hash, and the id itself under her key.
+    panel_key: Mapped[bytes | None]
+    sealed_recruit: Mapped[bytes | None]
+    is_excluded: Mapped[bool] = mapped_column(default=False)
 
     study: Mapped[Study] = relationship()
 
@@ -68,6 +75,7 @@ class Participation(Base, Dated):
     wave_id: Mapped[int] = owned_by("waves", primary_key=True, index=True)
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
     seed: Mapped[int] = mapped_column(BigInteger)  # breaks ties in her lists
+    language: Mapped[str]
     finished_at: Mapped[datetime | None]
 
     wave: Mapped[Wave] = relationship(lazy="joined", innerjoin=True)
@@ -105,7 +113,7 @@ class Import(Base, Dated):
 
 
 class Names(Base):
-    """A participant's own and her friends' names, sealed by her key."""
+    """A participant's own and her friends' names, sealed by her key, until she has finished."""
 
     __tablename__ = "names"
 
@@ -133,29 +141,15 @@ class Friend(Base):
         return and_(cls.participant_id == model.participant_id, cls.number == model.friend_number)
 
 
-class Coverage(Base):
-    """A kind that a participant's source gave. Without this row it is "not available", not 0."""
+class Counts(Base):
+    """A participant's counts in one direction, as the arrays that `study.counts` describes."""
 
-    __tablename__ = "coverage"
+    __tablename__ = "counts"
 
     participant_id: Mapped[int] = owned_by("participants", primary_key=True)
-    kind_id: Mapped[int] = mapped_column(ForeignKey("kinds.id"), primary_key=True)
     direction: Mapped[str] = mapped_column(primary_key=True)
-
-
-class StoredCount(Base):
-    __tablename__ = "counts"
-    __table_args__ = (
-        names_a_friend(),
-        CheckConstraint("amount > 0", name="positive"),
-        CheckConstraint("direction = 'in' OR direction = 'out'", name="direction"),
-        {"sqlite_with_rowid": False},
-    )
-
-    participant_id: Mapped[int] = mapped_column(primary_key=True)
-    friend_number: Mapped[int] = mapped_column(primary_key=True)
-    direction: Mapped[str] = mapped_column(primary_key=True)
-    kind_id: Mapped[int] = mapped_column(ForeignKey("kinds.id"), primary_key=True)
-    source: Mapped[str] = mapped_column(primary_key=True)
-    month: Mapped[str] = mapped_column(primary_key=True)  # YYYY-MM; empty if there are no times
-    amount: Mapped[float]
+    source: Mapped[str]
+    kind_ids: Mapped[bytes]  # any other kind is "not available", which is not 0
+    alters: Mapped[bytes]  # a copy of her friends' links
+    totals: Mapped[bytes]
+    monthly: Mapped[bytes]

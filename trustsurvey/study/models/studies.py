@@ -1,5 +1,7 @@
 """Studies, and what the researcher decides about them."""
 
+from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
@@ -8,14 +10,23 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from trustsurvey.study.models.base import Base, Dated, HoldsKey, owned_by
 
 
+class StudyState(StrEnum):
+    OPEN = "open"  # once its file has all that participants must be told
+    PAUSED = "paused"
+    ENDED = "ended"
+    DELETED = "deleted"
+
+
 class Study(Base, Dated, HoldsKey):
     __tablename__ = "studies"
     # The participants' foreign key includes `synthetic`, so real and made-up people cannot mix.
-    __table_args__ = (UniqueConstraint("id", "synthetic"),)
+    __table_args__ = (UniqueConstraint("id", "synthetic"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     synthetic: Mapped[bool]
+    state: Mapped[str] = mapped_column(default=StudyState.OPEN)
+    preview_of_id: Mapped[int | None] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"))
 
 
 class SyntheticPopulation(Base):
@@ -63,6 +74,8 @@ class Wave(Base, Dated):
     number: Mapped[int]
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
     weights: Mapped[dict[str, Any]]
+    model: Mapped[dict[str, Any] | None]  # a fitted `learned`
+    grading_opened_at: Mapped[datetime | None]  # for lists that wait for a second visit
 
     revision: Mapped[Revision] = relationship(lazy="joined", innerjoin=True)
 
@@ -79,6 +92,7 @@ class StoredCalibration(Base, Dated):
     algorithm: Mapped[str]
     direction: Mapped[str]
     grid: Mapped[str]
+    half_life: Mapped[float | None]
     weights: Mapped[dict[str, Any]]
     rank_difference: Mapped[float]
     participants: Mapped[int]

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from flask.typing import ResponseReturnValue
 
 from trustsurvey.study.survey import Step, Survey
-from trustsurvey.web.blocks import connect, lists, ranking, text
+from trustsurvey.web.blocks import closed, connect, lists, ranking, text
 
 PAGES: dict[str, Callable[[Survey, Step], ResponseReturnValue]] = {
     "connect": connect.page,
     "ranking": ranking.page,
     "lists": lists.page,
     "text": text.page,
+    "choice": closed.page,
+    "scale": closed.page,
 }

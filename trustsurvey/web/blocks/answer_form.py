@@ -24,6 +24,7 @@ def answer_page(
     step: Step,
     fields: dict[str, Field],
     context: Callable[[], dict[str, Any]] = dict,
+    template: str | None = None,
 ) -> ResponseReturnValue:
     """Show `fields` in the block's template, and store their values by name as the answer."""
     # The prefix keeps a researcher's names apart from the form's own attributes.
@@ -37,7 +38,7 @@ def answer_page(
         survey.answer(step, value, form.version.data)
         return go_to(survey.neighbour(step, 1))
     page = render_template(
-        f"blocks/{step.block.type}.html",
+        template or f"blocks/{step.block.type}.html",
         step=step,
         form=form,
         fields=[form[name] for name in named],

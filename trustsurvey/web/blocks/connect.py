@@ -1,23 +1,27 @@
 """Choosing a source, watching the import, and reviewing it before it is given."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import cast
 
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from trustsurvey.sources.record import DIRECTIONS
 from trustsurvey.study import imports
+from trustsurvey.study.blocks import ConnectBlock
 from trustsurvey.study.connecting import disconnect
 from trustsurvey.study.friends import label_friends
 from trustsurvey.study.models import Import, ImportState
 from trustsurvey.study.survey import Step, Survey
 from trustsurvey.web.context import go, go_to, services
 from trustsurvey.web.sources import BEGIN
-from trustsurvey.web.sources.choice import choice_page, sources_on_offer
+from trustsurvey.web.sources.choice import choice_page, count_attempt, sources_on_offer
 
 
 def page(survey: Survey, step: Step) -> ResponseReturnValue:
     job, action = survey.job, request.form.get("do")
+    kinds = cast(ConnectBlock, step.block).kinds
     if action in ("cancel", "archive"):
         disconnect(services().installation, survey.session, survey.participant)
         return (
@@ -25,6 +29,7 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
         )
     if job is None or job.state == ImportState.FAILED:
         if (source := request.form.get("source", "")) in sources_on_offer(survey):
+            count_attempt(survey)
             return BEGIN[source](survey, step, source)
         return choice_page(survey, step)
     if job.state == ImportState.GIVEN:
@@ -32,7 +37,7 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
     if action == "give":
         removed = set(request.form.getlist("remove", type=int))
         import_id = request.form.get("import", default=0, type=int)
-        imports.give(survey.session, survey.participant, import_id, removed)
+        imports.give(survey.session, survey.participant, import_id, removed, kinds)
         survey.begin_change()
         survey.commit()
         return go_to(survey.current_step)
@@ -40,25 +45,27 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
         return go_to(step)
     if job.state == ImportState.READING:
         return render_template("connect/progress.html", step=step, job=job)
-    return _review(step, job)
+    return _review(step, job, kinds)
 
 
-def _review(step: Step, job: Import) -> str:
-    record = imports.staged_record(job)
+def _review(step: Step, job: Import, kinds: Sequence[str] | None) -> str:
+    record = imports.staged_record(job).only(kinds)
     totals = Counter[tuple[str, str]]()
     by_friend: defaultdict[int, dict[tuple[str, str], int]] = defaultdict(dict)
     for friend, kind, direction, _, amount in record.counts:
         column, hers = (kind, direction), by_friend[friend]
         totals[column] += int(amount)
         hers[column] = hers.get(column, 0) + int(amount)
-    present = {direction for _, direction in record.available} or {"in"}
     return render_template(
         "connect/review.html",
         step=step,
         job=job,
         record=record,
         friends=label_friends(record.friends),
-        directions=[direction for direction in reversed(DIRECTIONS) if direction in present],
+        directions=[
+            direction for direction in reversed(DIRECTIONS) if direction in record.directions
+        ],
+        wanted=kinds,
         totals={column: totals[column] for column in record.available},
         counts=by_friend,
     )

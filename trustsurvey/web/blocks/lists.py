@@ -10,7 +10,7 @@ from wtforms.validators import InputRequired
 from trustsurvey.study.blocks.lists import GRADES, ListsBlock
 from trustsurvey.study.friends import load_names
 from trustsurvey.study.shown_lists import list_to_grade
-from trustsurvey.study.survey import Step, Survey
+from trustsurvey.study.survey import OutOfDateError, Step, Survey
 from trustsurvey.web.blocks.answer_form import answer_page
 
 
@@ -20,6 +20,8 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
 
     def listed_friends() -> dict[str, Any]:
         _, friends = load_names(survey.session, survey.participant)
+        if not friends:
+            raise OutOfDateError
         by_number = {friend.number: friend for friend in friends}
         return {"friends": [by_number[entry.friend_number] for entry in shown.entries]}
 

@@ -14,7 +14,7 @@ from trustsurvey.study import imports
 from trustsurvey.study.models import ImportState
 from trustsurvey.study.survey import Step, Survey
 from trustsurvey.web.context import current_survey, go, personal_link, told
-from trustsurvey.web.sources.choice import mutuals_only, sources_on_offer
+from trustsurvey.web.sources.choice import count_attempt, mutuals_only, sources_on_offer
 from trustsurvey.web.study_blueprint import study_blueprint
 
 MAX_UPLOAD_BYTES = 500_000_000
@@ -44,6 +44,7 @@ def upload(source: str) -> ResponseReturnValue:
         return go("participant.consent")
     problem = None
     if request.method == "POST":
+        count_attempt(survey)
         try:
             _count(survey, source)
             return go("participant.consent")

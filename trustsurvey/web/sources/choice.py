@@ -1,5 +1,7 @@
 """The page that offers a study's sources."""
 
+from datetime import timedelta
+
 from flask import render_template
 from flask.typing import ResponseReturnValue
 from flask_babel import lazy_gettext
@@ -10,7 +12,10 @@ from wtforms.validators import DataRequired, Length
 from trustsurvey.study import imports
 from trustsurvey.study.blocks import ConnectBlock
 from trustsurvey.study.survey import Step, Survey
-from trustsurvey.web.context import told
+from trustsurvey.study.throttle import Limit
+from trustsurvey.web.context import throttle, told
+
+ATTEMPTS = Limit("attempts to connect", 60, timedelta(hours=1))
 
 
 class ServerForm(FlaskForm):  # type: ignore[misc]
@@ -25,6 +30,12 @@ def sources_on_offer(survey: Survey) -> list[str]:
     if survey.participant.synthetic:
         return ["synthetic"]
     return [source for block in survey.file.blocks_of(ConnectBlock) for source in block.offered]
+
+
+def count_attempt(survey: Survey) -> None:
+    """Each one makes us call another server or open a large file."""
+    if not survey.participant.synthetic:
+        throttle(ATTEMPTS, str(survey.participant.id))
 
 
 def mutuals_only(survey: Survey) -> bool:

@@ -120,6 +120,17 @@ function keepUnsent(form) {
   form.addEventListener("submit", () => sessionStorage.removeItem(key));
 }
 
+function offerSharing(button) {
+  button.hidden = !(navigator.share || navigator.clipboard);
+  button.addEventListener("click", async () => {
+    // Closing the phone's share sheet counts as an error.
+    if (navigator.share) return navigator.share({ url: button.dataset.share }).catch(() => {});
+    await navigator.clipboard.writeText(button.dataset.share);
+    button.textContent = button.dataset.copied;
+  });
+}
+
+document.querySelectorAll("[data-share]").forEach(offerSharing);
 const picks = document.getElementById("picks");
 if (picks) setUpPicker(picks, document.getElementById("search"), document.getElementById("query"));
 if (document.querySelector("[data-poll]")) setTimeout(poll, POLL_MS);

@@ -1,0 +1,99 @@
+"""axe on every page, on a phone in the light and on a desktop in the dark."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from flask import request, template_rendered
+
+from tests.support.archives import facebook_members, zipped
+from tests.support.fake_facebook import signed_request
+from tests.support.loopback import serving
+from tests.support.programs import ROOT
+from tests.support.studies import FRIENDS, record_of, study_text, with_blocks
+from tests.web.test_mastodon_import import connect
+from tests.web.test_recruitment import CHECK, MOOD, PANELS, PETS, answer
+
+CONDITIONS = [("light", 360), ("dark", 1100)]
+
+
+@pytest.fixture
+def pages(site, mastodon, facebook):
+    """The last page that each template gave with each status, while the test walks the site."""
+    found = {}
+
+    def note_template(_app, template, **_):
+        request.environ["template"] = template.name
+
+    @site.app.after_request
+    def keep(response):
+        if response.mimetype == "text/html" and "template" in request.environ:
+            found[request.environ["template"], response.status_code] = response.text
+        return response
+
+    with template_rendered.connected_to(note_template, site.app):
+        yield found
+
+
+def walk_participants_pages(site, mastodon):
+    url = site.study(text=study_text().replace("second_visit = false", "second_visit = true"))
+    newcomer = site.visit(url).press("Start").consent().press("Connect with Mastodon")
+    connect(newcomer, mastodon).press("Stop").press("Use my Facebook archive").upload(b"no zip")
+    newcomer.upload(zipped(facebook_members()))
+    for label in ("Your data", "Come back later", "Erase my data"):
+        newcomer.follow(label)
+    waiting = [site.visit(site.add(record_of(x, FRIENDS))).consent().rank_all() for x in "AB"]
+    site.researcher().follow("Setup").press("Open grading")
+    for visitor in waiting:
+        visitor.open().press("Continue").finish("A comment")
+    site.visit(site.add(record_of("C", FRIENDS))).consent().pick("Ann", "Bo")
+
+    closed = site.study("closed", with_blocks(CHECK, PETS, MOOD, head=PANELS))
+    answer(site.visit(f"{closed}?id=12").consent().press("Continue"))
+    site.researcher("closed").follow("Setup").press("Pause")
+    site.visit(closed)
+    site.visit("/nowhere")
+    data = {"signed_request": signed_request("pat")}
+    site.visit(site.app.test_client().post("/facebook/delete", data=data).json["url"])
+
+
+def walk_researchers_pages(site):
+    owner = site.researcher()
+    owner.follow("Calibration").press("Calibrate").follow("Results").press("Compute")
+    site.work()
+    for label in [link.text for link in owner.page.select(".tabs a")]:
+        owner.follow(label)
+    owner.follow("Setup").press("Save", text="[").follow("End the study…").follow("Participants")
+    owner.open(owner.page.select_one("td a")["href"]).follow("Studies").follow("Password")
+    owner.press("Sign out").press("Sign in")
+
+
+def test_no_page_has_a_violation_or_is_wider_than_the_screen(
+    site, mastodon, pages, chromium, run, tmp_path
+):
+    walk_participants_pages(site, mastodon)
+    walk_researchers_pages(site)
+    templates = {
+        path.relative_to(ROOT / "templates").as_posix()
+        for path in (ROOT / "templates").rglob("*.html")
+        if "{% extends" in path.read_text("utf-8") and path.stem not in ("base", "step")
+    }
+    assert templates - {name for name, _ in pages} == set()
+    run("report", "--out", tmp_path / "report", "--comments")
+    pages["report", 200] = (tmp_path / "report" / "report.html").read_text("utf-8")
+
+    problems, showing = [], {}
+    with serving(site.app) as origin, chromium.new_context() as context:
+        page = context.new_page()
+        page.route("**/shown", lambda route: route.fulfill(content_type="text/html", **showing))
+        for name, html in list(pages.items()):
+            showing["body"] = html
+            page.goto(f"{origin}/shown")
+            page.evaluate("document.querySelectorAll('details').forEach(x => x.open = true)")
+            page.evaluate("document.querySelectorAll('tr:nth-child(n+4)').forEach(x => x.remove())")
+            for scheme, width in CONDITIONS:
+                page.emulate_media(color_scheme=scheme)
+                page.set_viewport_size({"width": width, "height": 740})
+                if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+                    problems.append((name, width, "too wide"))
+                for found in Axe().run(page).response["violations"]:
+                    problems.append((name, scheme, found["id"], found["nodes"][0]["html"][:100]))
+    assert problems == []

@@ -1,0 +1,109 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.support.studies import record_of
+from trustsurvey.study import researchers
+from trustsurvey.study.models import Base, Participant
+from trustsurvey.study.participants import pseudonym
+
+PASSWORD = "correct horse battery"
+OPEN_TO_ALL = {"account.sign_in", "account.use_link", "participant.consent", "own_data.privacy"}
+READERS_MAY_POST = {"results.compute", "results.download"}
+OWNERS_PAGES = {"data.page", "setup.page", "setup.act", "progress.participant"}
+
+
+def requests_to(site, prefix):
+    """Every route under the prefix, with each of its methods."""
+    who = pseudonym(site.all(Participant.person_key)[0])
+    known = {"name": "study", "study": "study", "who": who, "action": "delete"}
+    for rule in site.app.url_map.iter_rules():
+        if rule.rule.startswith(prefix):
+            values = {name: known.get(name, "x") for name in rule.arguments}
+            values |= (
+                {"name": "best_friends_real_life"} if rule.endpoint == "participant.step" else {}
+            )
+            for method in sorted(rule.methods - {"OPTIONS"}):
+                yield rule.endpoint, method, rule.build(values)[1]
+
+
+def send(visitor, method, path):
+    form = {"do": "erase", "sure": "y", "confirmation": "study", "text": "x"}
+    with visitor.client.open(path, method=method, data=form if method == "POST" else None) as reply:
+        return reply.status_code, reply.location, reply.get_data(as_text=True)
+
+
+def test_every_route_turns_away_strangers_other_participants_and_other_researchers(site, pat):
+    pat.pick("Ann")
+    site.study("other")
+    kim, owner = site.add(record_of("Kim", {"Lee": 1})), site.researcher("other")
+    outsiders = [site.visit("/s/study/"), site.visit(kim).consent(), owner]
+    stolen = outsiders[1].client.get_cookie("trustsurvey", path="/s/study/").value
+    outsiders[1].client.set_cookie("trustsurvey", stolen, path="/research/")
+    site.app.config["WTF_CSRF_ENABLED"] = False
+    before = {table: site.count(table) for table in Base.metadata.sorted_tables}
+
+    for visitor in outsiders:
+        for endpoint, method, path in requests_to(site, "/research/studies"):
+            turned_away = (404, None) if visitor is owner else (303, "/research/sign-in")
+            assert send(visitor, method, path)[:2] == turned_away, endpoint
+    for visitor in (outsiders[0], owner):
+        for endpoint, method, path in requests_to(site, "/s/"):
+            status, location, _ = send(visitor, method, path)
+            assert endpoint in OPEN_TO_ALL or status == 404 or location == "/s/study/", endpoint
+    assert {table: site.count(table) for table in before} == before
+
+    for endpoint, method, path in requests_to(site, "/s/"):
+        if method == "GET":
+            assert "Ann" not in send(outsiders[1], method, path)[2], endpoint
+
+
+def test_a_reader_sees_the_pages_and_changes_nothing(site, pat):
+    reader = site.researcher(is_owner=False)
+    site.app.config["WTF_CSRF_ENABLED"] = False
+    for endpoint, method, path in requests_to(site, "/research/studies"):
+        allowed = endpoint in READERS_MAY_POST if method == "POST" else endpoint not in OWNERS_PAGES
+        assert (send(reader, method, path)[0] != 403) == allowed, endpoint
+
+
+def test_a_link_works_once_after_a_click_and_leads_to_a_password(site, run):
+    site.study()
+    link = (
+        run("researcher", "Lead@Lab.example").stdout.strip().removeprefix("http://127.0.0.1:8000")
+    )
+    site.visit(link)
+    first = site.visit(link).press("Sign in")
+    assert "at least 12" in first.press("Set", password="short", again="short").text
+    assert first.press("Set", password=PASSWORD, again=PASSWORD).heading == "Progress"
+    assert "has been used" in site.visit(link).press("Sign in").text
+    again = site.visit("/research/").press("Sign in", name="lead@lab.example", password=PASSWORD)
+    assert again.heading == "Progress"
+    assert PASSWORD.encode() not in site.stored_bytes()
+    run("researcher", "lead@lab.example", "--role", "none")
+    assert again.open().heading == "Sign in"
+
+
+def test_a_link_expires(site, monkeypatch):
+    site.study()
+    monkeypatch.setattr(researchers, "LINK_LIFETIME", timedelta(seconds=-1))
+    assert site.researcher().heading == "Sign in"
+
+
+def test_signing_out_ends_a_copied_session_too(site):
+    site.study()
+    owner, thief = site.researcher(), site.visit("/research/")
+    cookie = owner.client.get_cookie("trustsurvey", path="/research/").value
+    thief.client.set_cookie("trustsurvey", cookie, path="/research/")
+    owner.press("Sign out")
+    assert thief.open("/research/").heading == "Sign in"
+
+
+@pytest.mark.parametrize("name", ["owner", "nobody"])
+def test_guessing_is_throttled_alike_for_known_and_unknown_names(site, either_database, name):
+    site.study()
+    site.researcher().follow("Password").press("Set", password=PASSWORD, again=PASSWORD)
+    visitor = site.visit("/research/")
+    # Twice the limit, in case its stretch of time ends meanwhile.
+    replies = [visitor.press("Sign in", name=name, password="guess").response for _ in range(11)]
+    assert [replies[0].status_code, replies[-1].status_code] == [422, 429]
+    assert "too many" in visitor.press("Sign in", name=name.upper(), password=PASSWORD).text

@@ -1,0 +1,175 @@
+"""Getting data into and out of a study."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from trustsurvey.cli import options
+from trustsurvey.cli.opening import log_action, opened_installation, opened_study, say_if_not_open
+from trustsurvey.cli.output import print_csv, progress_bar, say
+from trustsurvey.defaults import DEFAULT_STUDY
+
+if TYPE_CHECKING:
+    from trustsurvey.study.installation import Installation
+    from trustsurvey.study.models import Participant, Study
+
+comments_option = click.option(
+    "--comments", is_flag=True, help="Add the comments, whose free text can name people."
+)
+
+
+@click.command("import")
+@click.argument("interactions_file", metavar="INTERACTIONS", type=options.INPUT)
+@click.argument("rankings_file", metavar="[RANKINGS]", type=options.FILE, required=False)
+@options.wave
+@options.study
+def import_(
+    interactions_file: Path, rankings_file: Path | None, wave: str | None, study_name: str | None
+) -> None:
+    """Add participants from files, and print their personal links."""
+    from trustsurvey.analysis.picks import select_answers
+    from trustsurvey.sources.files import read_interactions, read_rankings
+    from trustsurvey.study.file_import import import_files
+    from trustsurvey.study.revising import set_up_study
+    from trustsurvey.study.studies import all_studies, choose_study
+
+    table = read_interactions(interactions_file)
+    rankings = read_rankings(rankings_file) if rankings_file else None
+    if wave and rankings is not None:
+        rankings = select_answers(rankings, "wave", wave)
+    with opened_installation() as (installation, session):
+        if not study_name and all(study.synthetic for study in all_studies(session)):
+            path = installation.settings.home / f"{DEFAULT_STUDY}.toml"
+            set_up_study(session, DEFAULT_STUDY, path, DEFAULT_STUDY)
+        study = choose_study(session, study_name)
+        imported = import_files(session, study, table, rankings)
+        log_action(session, study, f"Import {len(imported.participants):,} participants")
+        session.commit()
+        _print_links(installation, study, imported.participants)
+        say(f"Imported {len(imported.participants):,} participants into {study.name}.")
+        if imported.picks_not_listed:
+            say(f"{imported.picks_not_listed:,} picks have no row, and are stored as not listed.")
+        say("A link shows its owner's friends, so send it only to her. `links` repeats them.")
+        say_if_not_open(session, study)
+
+
+@click.command()
+@options.study
+def links(study_name: str | None) -> None:
+    """Print the imported participants' personal links again."""
+    from trustsurvey.study.file_import import imported_participants
+
+    with opened_study(study_name) as (installation, session, study):
+        log_action(session, study, "Export the personal links")
+        session.commit()
+        _print_links(installation, study, imported_participants(session, study))
+
+
+@click.command()
+@options.study
+def payments(study_name: str | None) -> None:
+    """Print the Prolific and SONA ids with their outcomes, as CSV."""
+    from trustsurvey.study import audit, outcomes
+
+    with opened_study(study_name) as (_, session, study):
+        table = outcomes.payments(session, study)
+        log_action(session, study, audit.PAYMENTS)
+    print_csv(table)
+
+
+@click.command()
+@options.out
+@comments_option
+@options.force
+@options.study
+def export(out: Path, comments: bool, force: bool, study_name: str | None) -> None:
+    """Write a study's data, with no names."""
+    from trustsurvey.sources.csv_output import staged_folder
+    from trustsurvey.study.audit import export_action
+    from trustsurvey.study.export.answers import written_comments
+    from trustsurvey.study.export.folder import write_export
+
+    with opened_study(study_name) as (_, session, study):
+        with staged_folder(out, replace=force) as draft:
+            rows = write_export(session, study, draft, comments=comments)["rows"]
+        held_back = 0 if comments else len(written_comments(session, study))
+        log_action(session, study, export_action(comments=comments))
+    kind = "synthetic participants" if study.synthetic else "participants"
+    say(f"Wrote {rows['participants.csv']:,} {kind} of {study.name} to {out}.")
+    if held_back:
+        say(f"Written comments ({held_back:,}) could name people. Add --comments to get them too.")
+
+
+@click.command()
+@options.out
+@click.option(
+    "--from",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="An export, or a folder with interactions.csv and rankings.csv, in place of a study.",
+)
+@comments_option
+@click.option("--grid", metavar="START:STOP:STEP", help="Each weight's values in the calibrations.")
+@click.option(
+    "--resamples",
+    type=click.IntRange(0, 100_000),
+    default=0,
+    help="Calibrate this many bootstrap samples, for intervals of the weights.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the resamples over a Dask cluster.")
+@options.seed
+@options.force
+@options.study
+def report(
+    out: Path,
+    folder: Path | None,
+    comments: bool,
+    grid: str | None,
+    resamples: int,
+    scheduler: str | None,
+    seed: int,
+    force: bool,
+    study_name: str | None,
+) -> None:
+    """Write the results: one HTML file, figures as SVG, and tables as CSV and LaTeX."""
+    from trustsurvey.analysis.cluster import on_cluster
+    from trustsurvey.report.building import build_report
+    from trustsurvey.report.exported import Options
+    from trustsurvey.report.writing import write_report
+    from trustsurvey.sources.csv_output import staged_folder
+
+    if (out / "report.html").exists() and not force:
+        raise click.UsageError(
+            f"{out / 'report.html'} exists. Choose another folder, or add --force."
+        )
+    chosen = Options(seed, grid, resamples, comments)
+    with on_cluster(scheduler), progress_bar("Computing") as progress:
+        if folder:
+            result = build_report(folder, chosen, progress)
+        else:
+            from trustsurvey.study.task_kinds import report_on
+
+            with opened_study(study_name) as (_, session, study):
+                result = report_on(session, study, chosen, progress)
+                log_action(session, study, "Write the report" + ", with comments" * comments)
+    with staged_folder(out, replace=force) as draft:
+        write_report(result, draft)
+    click.echo(out / "report.html")
+
+
+def _print_links(
+    installation: "Installation", study: "Study", participants: "dict[str, Participant]"
+) -> None:
+    import polars as pl
+
+    from trustsurvey.study.participants import link_token, pseudonym
+
+    url = installation.settings.study_url(study.name)
+    rows = [
+        (ego, pseudonym(participant.person_key), f"{url}link/{link_token(participant)}")
+        for ego, participant in participants.items()
+    ]
+    print_csv(
+        pl.DataFrame(rows, dict.fromkeys(("ego", "pseudonym", "link"), pl.String), orient="row")
+    )

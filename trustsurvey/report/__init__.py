@@ -1,0 +1,1 @@
+"""Results fit to publish, computed from an export and from nothing else."""

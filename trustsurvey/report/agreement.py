@@ -1,0 +1,111 @@
+"""How well each algorithm's ranks agree with the participants' own."""
+
+import numpy as np
+
+from trustsurvey.analysis.calibration.validation import Validation
+from trustsurvey.analysis.evaluation import rank_picks
+from trustsurvey.analysis.folds import deal_folds
+from trustsurvey.analysis.measures import measures_by_participant
+from trustsurvey.analysis.picks import Picks
+from trustsurvey.analysis.ranks import Spans, rank_spans
+from trustsurvey.analysis.statistics import compare_all
+from trustsurvey.report.charts import interval_chart
+from trustsurvey.report.cohorts import Cohort
+from trustsurvey.report.parts import (
+    COMPARISON_COLUMNS,
+    Cell,
+    Chart,
+    Section,
+    Table,
+    comparison_cells,
+    estimates,
+)
+from trustsurvey.trust.algorithms import ALGORITHMS, LEARNED, Scorer
+from trustsurvey.trust.arrays import Floats
+
+BASELINE, CALIBRATED = "unweighted", "calibrated direct"
+MEASURES = {
+    "rank_difference": ("Rank difference", "Lower is better."),
+    "match_count": ("Picks among the algorithm's top", "Higher is better."),
+    "exact_count": ("Picks at their own position", "Higher is better."),
+    "kendall_distance": ("Kendall distance", "Lower is better."),
+    "rank_difference_filtered": (
+        "Rank difference without big misses",
+        "It flatters an algorithm that misses widely. Read it with the next table.",
+    ),
+    "big_misses": ("Big misses", "Picks that are off by more than 50. Lower is better."),
+}
+TESTED = ("rank_difference", "match_count")
+
+# By measure, question and algorithm: each participant's value.
+Measured = dict[str, dict[str, dict[str, Floats]]]
+
+
+def agreement_section(cohort: Cohort, validations: dict[str, Validation], seed: int) -> Section:
+    measured, egos = _measure(cohort, validations, seed), cohort.scorer.interactions.egos
+    answers: list[list[Cell]] = [
+        [p.question, len(np.unique(egos[p.rows])), len(p.rows), p.left_out, p.excluded]
+        for p in cohort.questions
+    ]
+    columns = ["question", "participants", "picks", "picks not listed", "participants excluded"]
+    items: list[Table | Chart] = [Table(cohort.name("answers"), "Answers", columns, answers)]
+    for measure, (title, note) in MEASURES.items():
+        found = {question: estimates(x, seed) for question, x in measured[measure].items()}
+        rows: list[list[Cell]] = [
+            [algorithm, *(by_algorithm[algorithm] for by_algorithm in found.values())]
+            for algorithm in next(iter(found.values()))
+        ]
+        name, is_detail = cohort.name(measure), measure not in TESTED
+        items += [
+            Table(name, title, ["algorithm", *found], rows, note, is_detail),
+            Chart(name, title, interval_chart(found, title.lower()), is_detail),
+        ]
+        if measure in TESTED:
+            items.append(_tests(cohort, measure, measured[measure], seed))
+    text = (
+        "Means over participants, with 95% intervals. The baseline is the plain sum of the counts. "
+        f"{CALIBRATED.capitalize()} and {LEARNED} are scored on participants held out from the fit."
+    )
+    return Section(cohort.title("Agreement with the rankings"), text, items)
+
+
+def _measure(cohort: Cohort, validations: dict[str, Validation], seed: int) -> Measured:
+    scorer, questions = cohort.scorer, cohort.questions
+    interactions = scorer.interactions
+    plain = Scorer(interactions, dict.fromkeys(interactions.kinds, 1))
+    ranked = [
+        (picks, BASELINE, ranks) for picks, _, ranks in rank_picks(plain, questions, ["direct"])
+    ]
+    ranked += rank_picks(scorer, questions, [*ALGORITHMS, LEARNED], seed)
+    ranked += [
+        (picks, CALIBRATED, _held_out_ranks(scorer, picks, validations[picks.question], seed))
+        for picks in questions
+    ]
+    measured: Measured = {measure: {} for measure in MEASURES}
+    for picks, algorithm, ranks in ranked:
+        egos = interactions.egos[picks.rows]
+        for measure, values in measures_by_participant(ranks, picks.positions, egos).items():
+            measured[measure].setdefault(picks.question, {})[algorithm] = values
+    return measured
+
+
+def _held_out_ranks(scorer: Scorer, picks: Picks, found: Validation, seed: int) -> Spans:
+    interactions = scorer.interactions
+    weights = found.fold_weights[deal_folds(interactions, picks, seed)[interactions.egos]]
+    scores = np.nansum(interactions.counts * weights, axis=1)
+    return rank_spans(scores, interactions.egos).take(picks.rows)
+
+
+def _tests(cohort: Cohort, measure: str, values: dict[str, dict[str, Floats]], seed: int) -> Table:
+    return Table(
+        cohort.name(measure, "tests"),
+        f"Paired tests: {MEASURES[measure][0].lower()}",
+        ["question", *COMPARISON_COLUMNS],
+        [
+            [question, *comparison_cells(comparison)]
+            for question, by_algorithm in values.items()
+            for comparison in compare_all(by_algorithm, seed)
+        ],
+        "Wilcoxon signed-rank tests, with Holm's correction over all pairs within a question.",
+        is_detail=True,
+    )

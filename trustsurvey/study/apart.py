@@ -1,0 +1,38 @@
+"""Running heavy work in a process of its own, so that it never holds up a participant's page."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from typing import Any
+
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.settings import Settings
+
+
+def run_apart(installation: Installation, work: Callable[..., Any], *arguments: Any) -> Any:
+    """Call `work(installation, *arguments)` there, at low priority, and wait for its result."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(_run, installation.settings, work, *arguments).result()
+
+
+def _run(settings: Settings, work: Callable[..., Any], *arguments: Any) -> Any:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with closing(Installation(settings)) as installation:
+        return work(installation, *arguments)
+
+
+def stop_work_apart() -> None:
+    """Its claims lapse, and the next worker starts it again."""
+    for process in multiprocessing.active_children():
+        process.terminate()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,34 @@
+"""An export or a report as one zip file."""
+
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from trustsurvey.study.apart import run_apart
+from trustsurvey.study.installation import Installation
+from trustsurvey.study.models import Study
+
+
+def zipped(write: Callable[[Path], object]) -> IO[bytes]:
+    """What `write` puts into a folder, as an unnamed file that goes when it is closed."""
+    packed = tempfile.TemporaryFile()  # noqa: SIM115
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder))
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for file in sorted(Path(folder).iterdir()):
+                archive.write(file, file.name)
+    packed.seek(0)
+    return packed
+
+
+def zipped_export(installation: Installation, study: Study, *, comments: bool) -> IO[bytes]:
+    return zipped(lambda folder: run_apart(installation, _export, study.id, folder, comments))
+
+
+def _export(installation: Installation, study_id: int, folder: Path, comments: bool) -> None:
+    from trustsurvey.study.export.folder import write_export
+
+    with installation.transaction() as session:
+        write_export(session, session.get_one(Study, study_id), folder, comments=comments)

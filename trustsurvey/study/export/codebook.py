@@ -1,0 +1,54 @@
+"""Every exported table and column. A table is built from its entry, so nothing else can leave."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import polars as pl
+
+from trustsurvey.study.graph import pseudonyms
+
+TYPES: dict[str, Any] = {
+    "pseudonym": pl.Int64,
+    "text": pl.String,
+    "integer": pl.Int64,
+    "number": pl.Float64,
+    "boolean": pl.Boolean,
+    "time": pl.Datetime("us", "UTC"),
+}
+
+
+@cache
+def described() -> dict[str, dict[str, list[str]]]:
+    """The type and the meaning, by table and column."""
+    tables = tomllib.loads((resources.files(__package__) / "codebook.toml").read_text("utf-8"))
+    common = tables.pop("common")
+    return {
+        table: {column: entry or common[column] for column, entry in columns.items()}
+        for table, columns in tables.items()
+    }
+
+
+def build_table(name: str, rows: Iterable[Sequence[Any]]) -> pl.DataFrame:
+    """From rows with the codebook's columns, in its order, and with people as their keys."""
+    types = {column: kind for column, (kind, _) in described()[name].items()}
+    schema = {column: TYPES[kind] for column, kind in types.items()}
+    table = pl.DataFrame(list(map(tuple, rows)), schema=schema, orient="row")
+    return table.with_columns(pseudonyms(x) for x, kind in types.items() if kind == "pseudonym")
+
+
+def codebook(columns: dict[str, list[str]], kinds: Sequence[str]) -> pl.DataFrame:
+    """For the tables that were written, given by their columns."""
+    varying = {kind: f"The count of {kind}; empty if it was not available" for kind in kinds}
+    varying |= {f"{kind} out": f"The count of {kind} in the direction out" for kind in kinds}
+    rows = []
+    for table, names in (columns | {"codebook": list(described()["codebook"])}).items():
+        for column in names:
+            if column.startswith("rank ") and column not in varying:
+                entry = ["number", f"The ego's latest rank of this friend for {column[5:]}"]
+            else:
+                entry = described()[table].get(column) or ["number", varying[column]]
+            rows.append((f"{table}.csv", column, *entry))
+    return build_table("codebook", rows)

@@ -1,0 +1,89 @@
+"""The tables that say who took part, and under which conditions."""
+
+import polars as pl
+from sqlalchemy import select
+from sqlalchemy.orm import Session, aliased
+
+from trustsurvey.defaults import DEFAULT_DEPTH, DEFAULT_OWN_SHARE
+from trustsurvey.study.blocks import ListsBlock
+from trustsurvey.study.calibrations import all_calibrations
+from trustsurvey.study.exclusions import find_exclusions
+from trustsurvey.study.export.codebook import build_table
+from trustsurvey.study.models import (
+    Import,
+    ImportState,
+    Participant,
+    Participation,
+    Revision,
+    Study,
+    Wave,
+)
+from trustsurvey.study.studies import all_waves, file_of, kind_ids, weights_of
+
+
+def design_tables(session: Session, study: Study) -> dict[str, pl.DataFrame]:
+    waves, kinds = all_waves(session, study), kind_ids(session, study)
+    rows = {
+        "waves": map(_conditions, waves),
+        "weights": [(w.number, *weight) for w in waves for weight in weights_of(w, kinds).items()],
+        "questions": [
+            (wave.number, block.key, block.type, block.wording or None, *option)
+            for wave in waves
+            for block in file_of(wave).blocks
+            for option in block.labels.items() or [(None, None)]
+        ],
+        "calibrations": [
+            (
+                *(stored.number, stored.wave.number, stored.participants, stored.question),
+                *(stored.algorithm, stored.direction, stored.grid, stored.half_life),
+                *(kind, weight, stored.rank_difference),
+            )
+            for stored in all_calibrations(session, study)
+            for kind, weight in stored.weights.items()
+        ],
+    }
+    tables = {name: build_table(name, found) for name, found in rows.items()}
+    return {"participants": _participants(session, study)} | tables
+
+
+def _conditions(wave: Wave) -> tuple[object, ...]:
+    settings = [(x.depth, x.own_share, x.min_raters) for x in file_of(wave).blocks_of(ListsBlock)]
+    first = settings[0] if settings else (DEFAULT_DEPTH, DEFAULT_OWN_SHARE, None)
+    return wave.number, wave.revision.number, wave.created_at, wave.grading_opened_at, *first
+
+
+def _participants(session: Session, study: Study) -> pl.DataFrame:
+    """Everyone, also those with no friends or no answers."""
+    given = (Import.participant_id == Participant.id) & (Import.state == ImportState.GIVEN)
+    host, exclusions = aliased(Participant), find_exclusions(session, study)
+    rows = session.execute(
+        select(
+            Participant.person_key,
+            Participant.synthetic,
+            Import.source,
+            Import.friend_count,
+            Import.unmatched,
+            Wave.number.label("wave"),
+            Revision.number,
+            Participation.language,
+            Participation.created_at,
+            Participation.finished_at,
+            host.person_key,
+            Participation.seed,
+        )
+        .select_from(Participant)
+        .outerjoin(Import, given)
+        .outerjoin(host, host.id == Participant.invited_by_id)
+        .outerjoin(Participation, Participation.participant_id == Participant.id)
+        .outerjoin(Wave, Wave.id == Participation.wave_id)
+        .outerjoin(Revision, Revision.id == Participation.revision_id)
+        .where(Participant.study_id == study.id)
+        .order_by(Participant.person_key)
+    )
+    return build_table(
+        "participants",
+        (
+            (*row[:-1], row.seed and str(row.seed), exclusions.get((row[0], row.wave or 1)))
+            for row in rows
+        ),
+    )

@@ -1,0 +1,156 @@
+"""The friendships: as interactions, in egor's three tables, and as GraphML.
+
+There can be millions, so they come in batches of participants.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import IO
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+import polars as pl
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from trustsurvey.sources.csv_output import whole_where_possible
+from trustsurvey.study.counts import CountMatrix, load_counts
+from trustsurvey.study.export.codebook import described
+from trustsurvey.study.graph import friendships, pseudonyms
+from trustsurvey.study.models import Participant, Study
+from trustsurvey.study.participants import pseudonym
+from trustsurvey.study.studies import kind_ids
+from trustsurvey.trust.arrays import Floats, Ints
+
+BATCH = 200
+
+
+class Network:
+    """Use it within one snapshot of the database."""
+
+    def __init__(self, session: Session, study: Study) -> None:
+        self._session, self.kinds = session, kind_ids(session, study)
+        everyone = select(Participant.id, Participant.person_key).filter_by(study_id=study.id)
+        rows = session.execute(everyone.order_by(Participant.person_key)).all()
+        self._ids, self._egos = np.array(rows, np.int64).reshape(-1, 2).T
+        # By participant: her friends' keys in rising order, and the sum of her counts for each.
+        self._listed: dict[int, tuple[Ints, Floats]] = {}
+        self._fractional, self._outgoing = set[int](), set[int]()
+        self._has_out = False
+        for batch in self._batches():
+            for ego, hers in groupby(batch, key=lambda matrix: matrix.ego):
+                self._note(ego, list(hers))
+
+    def interactions(self) -> Iterator[pl.DataFrame]:
+        direction = ["direction"] * self._has_out
+        for rows in self._friendships():
+            yield rows.select(pseudonyms("ego"), pseudonyms("alter"), *direction, *self.kinds)
+
+    def egos(self, participants: pl.DataFrame) -> pl.DataFrame:
+        return participants.with_row_index("egoID", 1).select(list(described()["egos"]))
+
+    def alters(self, rankings: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        """Columns that depend on the study have a space, which no kind's name has."""
+        latest = rankings.filter(pl.col("wave") == pl.col("wave").max().over("ego", "question"))
+        ranks = {
+            f"rank {question}": part.select(
+                "ego", "alter", pl.col("rank").alias(f"rank {question}")
+            )
+            for (question,), part in latest.partition_by("question", as_dict=True).items()
+        }
+        pair, out = (
+            ["ego", "alter"],
+            {k: f"{k} out" for k, n in self.kinds.items() if n in self._outgoing},
+        )
+        for rows in self._friendships():
+            counts = rows.select(pair).unique().sort(pair)
+            for way, names in (("in", {kind: kind for kind in self.kinds}), ("out", out)):
+                part = rows.filter(direction=way).select(*pair, *names).rename(names)
+                counts = counts.join(part, on=pair, how="left", maintain_order="left")
+            table = counts.select(
+                pl.Series("egoID", np.searchsorted(self._egos, counts["ego"].to_numpy()) + 1),
+                pl.int_range(1, pl.len() + 1).over("ego").alias("alterID"),
+                pseudonyms("ego"),
+                pseudonyms("alter"),
+                pl.Series("takes_part", np.isin(counts["alter"].to_numpy(), self._egos)),
+                pl.exclude(pair),
+            )
+            for ranked in ranks.values():
+                table = table.join(ranked, on=pair, how="left", maintain_order="left")
+            yield table.drop("ego")
+
+    def ties(self) -> Iterator[pl.DataFrame]:
+        """Between two friends of one ego, once, where either takes part and lists the other."""
+        for start in range(0, max(len(self._egos), 1), BATCH):
+            found = [(np.empty((0, 3), np.int64), np.empty(0))]
+            for number, ego in enumerate(self._egos[start : start + BATCH].tolist(), start + 1):
+                found += self._ties_around(number, ego)
+            ends, weights = map(np.concatenate, zip(*found, strict=True))
+            ties = pl.from_numpy(ends, ["egoID", "Source", "Target"], orient="row")
+            summed = ties.with_columns(weight=weights).group_by(ties.columns).sum()
+            table = summed.sort(ties.columns)
+            yield table if self._fractional else whole_where_possible(table, ["weight"])
+
+    def write_graphml(self, file: IO[bytes]) -> None:
+        declared = [
+            '<key id="takes_part" for="node" attr.name="takes_part" attr.type="boolean"/>',
+            '<key id="direction" for="edge" attr.name="direction" attr.type="string"/>',
+            *(
+                f'<key id="k{number}" for="edge" attr.name={quoteattr(kind)} attr.type="double"/>'
+                for kind, number in self.kinds.items()
+            ),
+        ]
+        head = ['<graphml xmlns="http://graphml.graphdrawing.org/xmlns">', *declared]
+        file.write("\n".join([*head, '<graph edgedefault="directed">\n']).encode())
+        people = np.unique(np.concatenate([self._egos, *(x for x, _ in self._listed.values())]))
+        name = pseudonym("{}")
+        for part in np.array_split(people, len(people) // 200_000 + 1):
+            nodes = pl.DataFrame({"id": part, "takes_part": np.isin(part, self._egos)})
+            node = f'<node id="{name}"><data key="takes_part">{{}}</data></node>'
+            _write_lines(nodes, pl.format(node, "id", "takes_part"), file)
+        edge = f'<edge source="{name}" target="{name}"><data key="direction">{{}}</data>'
+        parts = [
+            pl.format(edge, "ego", "alter", "direction"),
+            *(pl.format(f'<data key="k{n}">{{}}</data>', pl.col(k)) for k, n in self.kinds.items()),
+            pl.lit("</edge>"),
+        ]
+        for rows in self._friendships():
+            _write_lines(rows, pl.concat_str(parts, ignore_nulls=True), file)
+        file.write(b"</graph>\n</graphml>\n")
+
+    def _note(self, ego: int, matrices: list[CountMatrix]) -> None:
+        order = np.argsort(matrices[0].alters)
+        sums = np.sum([matrix.totals.sum(axis=1) for matrix in matrices], axis=0)
+        self._listed[ego] = matrices[0].alters[order], sums[order]
+        for matrix in matrices:
+            self._fractional.update(matrix.kind_ids[(matrix.totals % 1).any(axis=0)].tolist())
+            if matrix.direction == "out":
+                self._outgoing.update(matrix.kind_ids.tolist())
+                self._has_out = True
+
+    def _ties_around(self, number: int, ego: int) -> Iterator[tuple[Ints, Floats]]:
+        friends = self._listed[ego][0] if ego in self._listed else self._egos[:0]
+        for source, friend in enumerate(friends.tolist()):
+            if friend in self._listed:
+                theirs, weights = self._listed[friend]
+                places = np.searchsorted(friends, theirs).clip(max=len(friends) - 1)
+                shared = (friends[places] == theirs) & (places != source)
+                targets = places[shared]
+                ends = np.minimum(source, targets) + 1, np.maximum(source, targets) + 1
+                yield np.column_stack([np.full(len(targets), number), *ends]), weights[shared]
+
+    def _friendships(self) -> Iterator[pl.DataFrame]:
+        whole = {kind: pl.Int64 for kind, n in self.kinds.items() if n not in self._fractional}
+        for batch in self._batches():
+            yield friendships(batch, self.kinds).cast(whole)  # type: ignore[arg-type]
+
+    def _batches(self) -> Iterator[list[CountMatrix]]:
+        """At least one, so that an empty table still has its header."""
+        for start in range(0, max(len(self._ids), 1), BATCH):
+            chosen = self._ids[start : start + BATCH].tolist()
+            yield load_counts(self._session, Participant.id.in_(chosen))
+
+
+def _write_lines(rows: pl.DataFrame, line: pl.Expr, file: IO[bytes]) -> None:
+    if len(rows):
+        rows.select(line).write_csv(file, include_header=False, quote_style="never")

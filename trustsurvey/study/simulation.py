@@ -1,0 +1,68 @@
+"""How made-up participants answer each type of block."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from trustsurvey.sources.synthetic.population import Persona
+from trustsurvey.study.blocks import ListsBlock, RankingBlock, TextBlock
+from trustsurvey.study.blocks.base import Block
+from trustsurvey.study.blocks.closed import ClosedBlock
+from trustsurvey.study.models import Answer, Participant, Participation, Pick
+from trustsurvey.study.rankings import make_picks
+from trustsurvey.study.shown_lists import find_top_friends, store_lists
+from trustsurvey.study.survey import new_answer
+
+
+class Actor(NamedTuple):
+    persona: Persona
+    participant: Participant
+    participation: Participation
+
+    def random(self, block: Block) -> np.random.Generator:
+        return np.random.default_rng([self.participation.seed, *block.key.encode()])
+
+    def answer(
+        self, block: Block, step: str, value: dict[str, Any], picks: Sequence[Pick] = ()
+    ) -> Answer:
+        return new_answer(self.participant, self.participation.wave, step, block.type, value, picks)
+
+
+def _rank(session: Session, cast: list[Actor], block: RankingBlock) -> None:
+    for actor in cast:
+        friends = actor.persona.ranking(block.key, block.picks).tolist()
+        ranked = [(friend, place + 1) for place, friend in enumerate(friends)]
+        session.add(actor.answer(block, block.key, {}, make_picks(actor.participant, ranked)))
+
+
+def _grade(session: Session, cast: list[Actor], block: ListsBlock) -> None:
+    participations = [actor.participation for actor in cast]
+    tops = find_top_friends(session, cast[0].participant.study, participations, block)
+    stored = store_lists(session, participations, block, tops)
+    for actor, lists in zip(cast, stored, strict=True):
+        random = actor.random(block)
+        for step, top in zip(block.steps, lists, strict=True):
+            grades = {name: actor.persona.grade(top.friends, random) for name in block.sentences}
+            session.add(actor.answer(block, step, grades))
+
+
+def _write(session: Session, cast: list[Actor], block: TextBlock) -> None:
+    session.add_all(actor.answer(block, block.key, {"text": ""}) for actor in cast)
+
+
+def _choose(session: Session, cast: list[Actor], block: ClosedBlock) -> None:
+    for actor in cast:
+        drawn = actor.random(block).choice(list(block.labels))
+        chosen = drawn if block.expected is None else block.expected
+        session.add(actor.answer(block, block.key, {"chosen": [str(chosen)]}))
+
+
+SIMULATIONS: dict[str, Callable[[Session, list[Actor], Any], None]] = {
+    "ranking": _rank,
+    "lists": _grade,
+    "text": _write,
+    "choice": _choose,
+    "scale": _choose,
+}

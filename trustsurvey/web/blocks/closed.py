@@ -1,0 +1,29 @@
+"""Choosing among options, or on a scale."""
+
+from typing import Any, cast
+
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from wtforms import SelectMultipleField
+from wtforms.validators import DataRequired, Length
+from wtforms.widgets import CheckboxInput, RadioInput
+
+from trustsurvey.study.blocks.closed import ChoiceBlock, ClosedBlock
+from trustsurvey.study.survey import Step, Survey
+from trustsurvey.web.blocks.answer_form import answer_page
+
+
+def page(survey: Survey, step: Step) -> ResponseReturnValue:
+    block = cast(ClosedBlock, step.block)
+    multiple = isinstance(block, ChoiceBlock) and block.multiple
+    missing = gettext("Choose an answer to continue.")
+    validators: list[Any] = [DataRequired(missing)] * block.required
+    choices: list[Any] = list(block.labels)
+    field = SelectMultipleField(
+        block.text,
+        validators + ([] if multiple else [Length(max=1, message=missing)]),
+        choices=choices,
+        option_widget=CheckboxInput() if multiple else RadioInput(),
+        filters=[lambda chosen: list(dict.fromkeys(chosen or []))],
+    )
+    return answer_page(survey, step, {"chosen": field}, template="blocks/closed.html")

@@ -1,0 +1,115 @@
+"""Who may see which researchers' pages. A page is for owners unless it says otherwise."""
+
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from flask import Blueprint, abort, current_app, flash, g, request, session
+from flask.typing import ResponseReturnValue
+from flask_login import UserMixin, current_user, login_user
+
+from trustsurvey.errors import InputError
+from trustsurvey.study import audit, fieldwork, researchers
+from trustsurvey.study.models import Researcher, Study
+from trustsurvey.study.studies import current_wave, file_of, find_study
+from trustsurvey.web.context import RESEARCH_PREFIX, database, go, services
+
+SESSION_LIFETIME = timedelta(hours=12)
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class SignedInResearcher(UserMixin):  # type: ignore[misc]
+    def __init__(self, researcher: Researcher) -> None:
+        self.researcher = researcher
+
+    def get_id(self) -> str:
+        return self.researcher.session_token
+
+
+def load_researcher(token: str) -> SignedInResearcher | None:
+    if time.time() - session.get("signed_in_at", 0) > SESSION_LIFETIME.total_seconds():
+        return None
+    found = researchers.find_signed_in(database(), token)
+    return SignedInResearcher(found) if found else None
+
+
+def sign_in_researcher(researcher: Researcher) -> None:
+    database().commit()
+    session.clear()
+    session["signed_in_at"] = time.time()
+    login_user(SignedInResearcher(researcher))
+
+
+def also_for_readers(view: View) -> View:
+    view.is_for_readers = True  # type: ignore[attr-defined]
+    return view
+
+
+def research_blueprint(name: str) -> Blueprint:
+    """Its views find the study in `studied()`. An InputError is shown on the page `<name>.page`."""
+    blueprint = Blueprint(name, __name__, url_prefix=f"{RESEARCH_PREFIX}/studies/<name>")
+
+    def show_error(error: InputError) -> ResponseReturnValue:
+        database().rollback()
+        flash(str(error))
+        return go(f"{name}.page")
+
+    blueprint.url_value_preprocessor(_take_name)
+    blueprint.before_request(_check_role)
+    blueprint.url_defaults(_add_name)
+    blueprint.context_processor(_about_the_study)
+    blueprint.register_error_handler(InputError, show_error)
+    return blueprint
+
+
+def studied() -> Study:
+    study: Study = g.studied
+    return study
+
+
+def actor() -> str:
+    return str(current_user.researcher.name)
+
+
+def log_action(action: str) -> None:
+    """Commits, together with the action."""
+    audit.record(database(), studied(), actor(), action)
+    database().commit()
+
+
+def _take_name(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.studied_name = (values or {}).pop("name")
+
+
+def _add_name(_endpoint: str, values: dict[str, Any]) -> None:
+    if "name" not in values:
+        values["name"] = g.studied_name
+
+
+def _check_role() -> ResponseReturnValue | None:
+    if current_user.is_anonymous:
+        return go("account.sign_in")
+    study = find_study(database(), g.studied_name)
+    role = study and researchers.find_role(database(), current_user.researcher, study)
+    if not role:
+        abort(404)
+    view = current_app.view_functions[str(request.endpoint)]
+    if not (role.is_owner or hasattr(view, "is_for_readers")):
+        abort(403)
+    fieldwork.delete_what_is_due(services().installation, database())
+    g.studied, g.is_owner = study, role.is_owner
+    return None
+
+
+def _about_the_study() -> dict[str, Any]:
+    if "studied" not in g:
+        return {}
+    wave = current_wave(database(), studied())
+    return {
+        "study": studied(),
+        "wave": wave,
+        "file": file_of(wave),
+        "is_owner": g.is_owner,
+        "deletion_warning": fieldwork.deletion_warning(database(), studied()),
+    }

@@ -1,1 +1,175 @@
 """Commands on ratings."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from trustsurvey.analysis.ratings.methods import METHODS, Settings
+from trustsurvey.cli import options
+from trustsurvey.cli.output import print_csv, print_json, print_table, say
+from trustsurvey.errors import InputError
+
+if TYPE_CHECKING:
+    from trustsurvey.analysis.ratings.data import Ratings
+
+algorithm = click.option("--algorithm", type=click.Choice(METHODS), default="learned")
+
+
+def on_ratings(command: Callable[..., None]) -> Callable[..., None]:
+    """Declares the two files and the settings, and hands the command what they make."""
+
+    @click.argument("ratings_file", metavar="RATINGS", type=options.FILE)
+    @click.argument("trust_file", metavar="TRUST", type=options.FILE)
+    @click.option(
+        "--inference",
+        type=click.Choice(["tidal", "mole"]),
+        default=Settings.inference,
+        help="How trust-mean and reviewers infer trust.",
+    )
+    @click.option(
+        "--depth",
+        type=click.IntRange(1, 10),
+        default=Settings.depth,
+        help="The most edges from a user to those she trusts.",
+    )
+    @click.option("--alpha", default=Settings.alpha, help="The share of Pearson in merge.")
+    @click.option("--beta", default=Settings.beta, help="The share of trust in merge.")
+    @click.option(
+        "--scale",
+        type=(float, float),
+        metavar="LOW HIGH",
+        help="The ends of the rating scale, if the ratings do not reach them.",
+    )
+    @click.option("--without-trust", is_flag=True, help="Ignore TRUST, to see what it adds.")
+    @wraps(command)
+    def run(
+        ratings_file: Path,
+        trust_file: Path,
+        inference: str,
+        depth: int,
+        alpha: float,
+        beta: float,
+        scale: tuple[float, float] | None,
+        without_trust: bool,
+        **others: Any,
+    ) -> None:
+        ratings = _read(ratings_file, trust_file, scale, without_trust)
+        command(ratings, Settings(inference, depth, alpha, beta), **others)
+
+    return run
+
+
+@click.command()
+@on_ratings
+@click.argument("pairs_file", metavar="PAIRS", type=options.FILE)
+@algorithm
+def predict(ratings: "Ratings", settings: Settings, pairs_file: Path, algorithm: str) -> None:
+    """Predict the rating of each user and item in PAIRS, as CSV."""
+    from trustsurvey.analysis.ratings.recommender import Recommender
+    from trustsurvey.sources.edges import read_pairs
+    from trustsurvey.sources.ratings import PAIR
+
+    pairs = read_pairs(pairs_file, PAIR)
+    for column, ids in zip(PAIR, (ratings.user_ids, ratings.item_ids), strict=True):
+        if unknown := (~pairs[column].is_in(ids.implode())).sum():
+            say(f"Pairs with an unknown {column}: {unknown:,} of {len(pairs):,}.")
+    print_csv(Recommender(ratings, algorithm, settings).predict(pairs))
+
+
+@click.command()
+@on_ratings
+@click.argument("user")
+@algorithm
+@click.option("--top", type=click.IntRange(1, 10**9), default=10, help="How many items.")
+@click.option(
+    "--min-raters",
+    type=click.IntRange(1, 10**9),
+    default=1,
+    help="Leave out items that rest on fewer raters.",
+)
+def recommend(
+    ratings: "Ratings", settings: Settings, user: str, algorithm: str, top: int, min_raters: int
+) -> None:
+    """List USER's best unrated items and whose ratings led to them, as CSV."""
+    from trustsurvey.analysis.ratings.recommender import Recommender
+
+    best = Recommender(ratings, algorithm, settings).recommend(user, top, min_raters)
+    if best.is_empty():
+        say(f"{algorithm} finds no item with enough raters who count for this user.")
+    print_csv(best.with_columns(best["because_of"].list.join("; ")))
+
+
+@click.command()
+@on_ratings
+@click.argument("user")
+@click.argument("item")
+def reviewers(ratings: "Ratings", settings: Settings, user: str, item: str) -> None:
+    """List those who rated ITEM by USER's trust in them, as CSV."""
+    from trustsurvey.analysis.ratings.recommender import Recommender
+
+    print_csv(Recommender(ratings, "trust-mean", settings).reviewers(user, item))
+
+
+@click.command("evaluate-ratings")
+@on_ratings
+@click.option(
+    "--algorithm", "algorithms", type=click.Choice(METHODS), multiple=True, help="All by default."
+)
+@click.option("--folds", type=click.IntRange(2), default=5)
+@click.option("--leave-one-out", is_flag=True, help="In place of folds. Not for learned.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="For the folds.")
+@options.as_json
+def evaluate_ratings(
+    ratings: "Ratings",
+    settings: Settings,
+    algorithms: tuple[str, ...],
+    folds: int,
+    leave_one_out: bool,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Measure how well ratings are predicted: all, cold users', and unusual ones."""
+    from trustsurvey.analysis.ratings.evaluation import evaluate
+
+    possible = [name for name in METHODS if not (leave_one_out and name == "learned")]
+    results = {
+        name: evaluate(ratings, name, settings, folds=None if leave_one_out else folds, seed=seed)
+        for name in algorithms or possible
+    }
+    if as_json:
+        return print_json(results)
+    titles = {"all": "all ratings", "cold": "cold users", "far": "far from the item's mean"}
+    for view, title in titles.items():
+        rows = [(name, *views[view].values()) for name, views in results.items()]
+        print_table(
+            [title, "ratings", "MAE", "RMSE", "coverage", "F1"],
+            (
+                [name, count, *("-" if x is None else f"{x:.4f}" for x in rest)]
+                for name, count, *rest in rows
+            ),
+        )
+        click.echo()
+
+
+def _read(
+    ratings_file: Path, trust_file: Path, scale: tuple[float, float] | None, without_trust: bool
+) -> "Ratings":
+    from trustsurvey.analysis.ratings.data import Ratings
+    from trustsurvey.sources.edges import read_edges
+    from trustsurvey.sources.ratings import read_ratings
+
+    rows, edges = read_ratings(ratings_file), read_edges(trust_file)
+    if without_trust:
+        edges = edges.clear()
+    elif not any(edges[end].is_in(rows["user"].implode()).any() for end in ("source", "target")):
+        raise InputError(
+            f"{trust_file}: nobody here has a rating in {ratings_file}. "
+            f"Ids look like {edges['source'][0]!r} here, and like {rows['user'][0]!r} there."
+        )
+    ratings = Ratings.from_tables(rows, edges, scale)
+    if repeats := len(rows) - len(ratings.values):
+        say(f"{ratings_file}: of repeated ratings the last counts, which leaves out {repeats:,}.")
+    return ratings

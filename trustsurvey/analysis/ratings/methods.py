@@ -1,0 +1,44 @@
+"""The table of ways to predict a rating. It is light, so that the command line can show it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from trustsurvey.defaults import DEFAULT_DEPTH
+from trustsurvey.errors import InputError
+
+if TYPE_CHECKING:
+    from trustsurvey.analysis.ratings.data import Ratings
+    from trustsurvey.analysis.ratings.learned import Learned
+    from trustsurvey.analysis.ratings.neighbours import NeighbourMethod
+
+METHODS = ("pearson", "trust-mean", "merge", "learned")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`inference` is for `trust-mean`, `alpha` and `beta` for `merge`, and `depth` for both."""
+
+    inference: str = "tidal"
+    depth: int = DEFAULT_DEPTH
+    alpha: float = 0.5
+    beta: float = 0.3
+
+
+def build(name: str, ratings: "Ratings", settings: Settings) -> "NeighbourMethod | Learned":
+    if name == "pearson":
+        from trustsurvey.analysis.ratings.neighbours import Pearson
+
+        return Pearson(ratings)
+    if name == "trust-mean":
+        from trustsurvey.analysis.ratings.trust_mean import TrustMean
+
+        return TrustMean(ratings, settings.inference, settings.depth)
+    if name == "merge":
+        from trustsurvey.analysis.ratings.merge import Merge
+
+        return Merge(ratings, settings.depth, settings.alpha, settings.beta)
+    if name == "learned":
+        from trustsurvey.analysis.ratings.learned import Learned
+
+        return Learned(ratings)
+    raise InputError(f"There is no algorithm {name!r}. Choose from: {', '.join(METHODS)}.")

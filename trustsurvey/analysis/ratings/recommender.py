@@ -1,0 +1,80 @@
+"""Predictions, recommendations and reviewers, by id."""
+
+import numpy as np
+import polars as pl
+
+from trustsurvey.analysis.ratings.data import Ratings, positions
+from trustsurvey.analysis.ratings.methods import Settings, build
+from trustsurvey.errors import InputError
+
+NAMED_RATERS = 3
+
+
+class Recommender:
+    """Ids are text. A rater whom the user distrusts counts for nothing, in any algorithm.
+
+    >>> ratings = pl.DataFrame({"user": ["bo", "cy"], "item": "film", "rating": [3, 1]})
+    >>> trust = pl.DataFrame({"source": "ann", "target": ["bo", "cy"], "weight": [8, 2]})
+    >>> Recommender(Ratings.from_tables(ratings, trust), "trust-mean").recommend("ann").rows()
+    [('film', 2.6, 2, ['bo', 'cy'])]
+    """
+
+    def __init__(
+        self, ratings: Ratings, algorithm: str = "learned", settings: Settings | None = None
+    ) -> None:
+        self._ratings, self._settings = ratings, settings or Settings()
+        self._method = build(algorithm, ratings, self._settings)
+
+    def predict(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """user, item and rating for each row of `pairs`. The rating is null where there is none."""
+        users = positions(pairs["user"], self._ratings.user_ids)
+        items = positions(pairs["item"], self._ratings.item_ids)
+        predictions = pl.Series(self._method.predict(users, items), nan_to_null=True)
+        return pairs.select("user", "item").with_columns(rating=predictions)
+
+    def recommend(self, user: str, top: int = 10, min_raters: int = 1) -> pl.DataFrame:
+        """Her best unrated items: item, rating, how many raters counted, and who added the most."""
+        ratings, who = self._ratings, _find("user", user, self._ratings.user_ids)
+        items = np.setdiff1d(ratings.items, ratings.by_user.row(who)[0])
+        places, raters, values, weights = self._method.raters(who, items)
+        counted = pl.DataFrame(
+            {"place": places, "rater": raters, "added": weights * (values - ratings.scale[0])}
+        ).filter(weights > 0)
+        reasons = (
+            counted.sort(["added", "rater"], descending=[True, False])
+            .with_columns(pl.lit(ratings.user_ids).gather(pl.col("rater")).alias("rater"))
+            .group_by("place")
+            .agg(raters=pl.len(), because_of=pl.col("rater").head(NAMED_RATERS))
+            .filter(pl.col("raters") >= min_raters)
+        )
+        items = items[reasons["place"].to_numpy()]
+        predictions = self._method.predict(np.full(len(items), who), items)
+        return (
+            reasons.with_columns(item=ratings.item_ids.gather(items), rating=predictions)
+            .sort(pl.col("rating").round(9), "raters", "item", descending=[True, True, False])
+            .select("item", "rating", "raters", "because_of")
+            .head(top)
+        )
+
+    def reviewers(self, user: str, item: str) -> pl.DataFrame:
+        """The item's other raters by her trust in them, whatever the algorithm.
+
+        Those whom her trust does not reach have none, and come before those she distrusts.
+        """
+        ratings, who = self._ratings, _find("user", user, self._ratings.user_ids)
+        items = np.array([_find("item", item, ratings.item_ids)])
+        _, raters, values, weights = build("trust-mean", ratings, self._settings).raters(who, items)
+        trust = np.where(weights > 0, weights, np.nan)
+        others, stated = ratings.trust.row(who)
+        _, among_raters, among_others = np.intersect1d(raters, others, return_indices=True)
+        trust[among_raters] = stated[among_others]
+        columns = {"reviewer": ratings.user_ids.gather(raters), "trust": trust, "rating": values}
+        rows = pl.DataFrame(columns, nan_to_null=True).filter(raters != who)
+        return rows.sort(-pl.col("trust").fill_null(0), "reviewer")
+
+
+def _find(what: str, name: str, ids: pl.Series) -> int:
+    position = int(positions(pl.Series([str(name)]).str.normalize("NFC"), ids)[0])
+    if ids[position] is None:
+        raise InputError(f"There is no {what} {name!r}. Ids look like {ids[0]!r}.")
+    return position

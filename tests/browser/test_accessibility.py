@@ -5,18 +5,18 @@ from axe_playwright_python.sync_playwright import Axe
 from flask import request, template_rendered
 
 from tests.support.archives import facebook_members, zipped
-from tests.support.fake_facebook import signed_request
 from tests.support.loopback import serving
 from tests.support.programs import ROOT
 from tests.support.studies import FRIENDS, record_of, study_text, with_blocks
 from tests.web.test_mastodon_import import connect
 from tests.web.test_recruitment import CHECK, MOOD, PANELS, PETS, answer
+from trustsurvey.study.facebook_callbacks import delete_user
 
 CONDITIONS = [("light", 360), ("dark", 1100)]
 
 
 @pytest.fixture
-def pages(site, mastodon, facebook):
+def pages(site):
     """The last page that each template gave with each status, while the test walks the site."""
     found = {}
 
@@ -26,7 +26,7 @@ def pages(site, mastodon, facebook):
     @site.app.after_request
     def keep(response):
         if response.mimetype == "text/html" and "template" in request.environ:
-            found[request.environ["template"], response.status_code] = response.text
+            found[request.environ["template"], response.status_code] = response.get_data(True)
         return response
 
     with template_rendered.connected_to(note_template, site.app):
@@ -51,8 +51,9 @@ def walk_participants_pages(site, mastodon):
     site.researcher("closed").follow("Setup").press("Pause")
     site.visit(closed)
     site.visit("/nowhere")
-    data = {"signed_request": signed_request("pat")}
-    site.visit(site.app.test_client().post("/facebook/delete", data=data).json["url"])
+    with site.installation.transaction() as session:
+        code = delete_user(site.installation, session, "nobody")
+    site.visit(site.app.url_map.bind("").build("facebook_callbacks.deleted", {"code": code}))
 
 
 def walk_researchers_pages(site):
@@ -67,7 +68,7 @@ def walk_researchers_pages(site):
 
 
 def test_no_page_has_a_violation_or_is_wider_than_the_screen(
-    site, mastodon, pages, chromium, run, tmp_path
+    mastodon, site, pages, chromium, run, tmp_path
 ):
     walk_participants_pages(site, mastodon)
     walk_researchers_pages(site)
@@ -77,7 +78,7 @@ def test_no_page_has_a_violation_or_is_wider_than_the_screen(
         if "{% extends" in path.read_text("utf-8") and path.stem not in ("base", "step")
     }
     assert templates - {name for name, _ in pages} == set()
-    run("report", "--out", tmp_path / "report", "--comments")
+    run("report", "--out", tmp_path / "report", "--comments", "--study", "study")
     pages["report", 200] = (tmp_path / "report" / "report.html").read_text("utf-8")
 
     problems, showing = [], {}

@@ -29,10 +29,10 @@ def test_progress_shows_where_people_stop(site, pat, either_database):
     site.visit("/s/study/").consent()
     steps = {row[0]: row[1:3] for row in rows(site.researcher(), "Steps of wave 1")}
     assert [steps[name] for name in ("connect", "travel", "list-1", "comments")] == [
-        ["3", "1 33%"],
-        ["2", "0 0%"],
-        ["2", "1 50%"],
-        ["1", "0 0%"],
+        ["3", "1 (33%)"],
+        ["2", "0 (0%)"],
+        ["2", "1 (50%)"],
+        ["1", "0 (0%)"],
     ]
 
 
@@ -40,8 +40,8 @@ def test_the_graph_page_counts_the_friends_that_inference_reaches(site, pat):
     site.add(record_of("Ann", {"Gus": 1, "Cy": 1}))
     site.add(record_of("Bo", {"Gus": 1}))
     assert [row[2:] for row in rows(site.researcher().follow("Graph"), "Reach")] == [
-        ["2 18%", "1 33%"],
-        ["1 9%", "1 33%"],
+        ["2 (18%)", "1 (33%)"],
+        ["1 (9%)", "1 (33%)"],
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.ticker import LogLocator
 
 from trustsurvey.analysis.calibration.validation import Validation
 from trustsurvey.analysis.figures import as_svg, new_figure
@@ -28,6 +29,13 @@ def interval_chart(series: Mapping[str, Mapping[str, Estimate]], axis: str) -> s
             axes.hlines(rows, lows, highs, dots.get_color(), linewidth=1.2)
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel=axis, ylim=(len(names) - 0.5, -0.5))
+        ends = [
+            end for values in series.values() for x in values.values() for end in (x.low, x.high)
+        ]
+        if min(ends) >= 1 and max(ends) > 10 * min(ends):
+            axes.set(xscale="log", xlabel=f"{axis} (log scale)")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes.xaxis.set(major_formatter="{x:g}", minor_formatter="")
         for row in range(0, len(names), 2):
             axes.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, linewidth=0)
         if len(series) > 1:

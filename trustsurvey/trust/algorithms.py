@@ -16,7 +16,7 @@ from trustsurvey.trust.interactions import Interactions
 from trustsurvey.trust.weights import complete_weights
 
 if TYPE_CHECKING:
-    from trustsurvey.trust.searches import Graph
+    from scipy.sparse import coo_array
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class Scorer:
 
         return count_raters(self.graph("direct"), *self.pairs, self.depth)
 
-    def graph(self, edges: str) -> "Graph":
+    def graph(self, edges: str) -> "coo_array":
         from scipy.sparse import coo_array
 
         size = len(self.interactions.people)

@@ -58,7 +58,7 @@ def _sizes(table: InteractionTable, friends: pl.Series) -> Table:
         "mean friends per participant": float(friends.to_numpy().mean()),
         "median friends per participant": float(friends.quantile(0.5, "linear") or 0),
     }
-    return Table("data", "The graph", ["", "value"], [list(row) for row in figures.items()])
+    return Table("data", "The graph", ["figure", "value"], [list(row) for row in figures.items()])
 
 
 def _kinds(table: InteractionTable) -> Table:

@@ -56,7 +56,7 @@ def as_frame(table: Table) -> pl.DataFrame:
     columns: dict[str, list[Cell]] = {}
     for at, heading in enumerate(table.columns):
         cells = [row[at] for row in table.rows]
-        name = f"{heading} ({at + 1})" if heading in columns else heading or "figure"
+        name = f"{heading} ({at + 1})" if heading in columns else heading
         columns[name] = [getattr(cell, "value", cell) for cell in cells]
         for end in ("low", "high") if any(isinstance(x, Estimate) for x in cells) else ():
             columns[f"{name} {end}"] = [getattr(cell, end, None) for cell in cells]

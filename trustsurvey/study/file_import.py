@@ -10,15 +10,14 @@ from trustsurvey.analysis.picks import match_rankings
 from trustsurvey.errors import InputError
 from trustsurvey.sources.interaction_table import InteractionTable, file_account
 from trustsurvey.sources.record import FILE_SOURCE
+from trustsurvey.study.answers import NewAnswer, insert_answers
 from trustsurvey.study.blocks import RankingBlock
 from trustsurvey.study.database import lock
 from trustsurvey.study.friends import load_names
 from trustsurvey.study.imports import give_unreviewed
 from trustsurvey.study.models import Import, Participant, Study, StudyState, Wave
 from trustsurvey.study.participants import enrol
-from trustsurvey.study.rankings import make_picks
 from trustsurvey.study.studies import current_wave, file_of, register_kinds
-from trustsurvey.study.survey import new_answer
 
 
 class Imported(NamedTuple):
@@ -49,7 +48,7 @@ def import_files(
         give_unreviewed(session, participants[ego], record)
         numbers[ego] = {friend.address: number for number, friend in enumerate(record.friends)}
 
-    not_listed = 0
+    not_listed, answers = 0, []
     for answer in [] if rankings is None else rankings.partition_by("ego", "question"):
         ego, question = answer["ego"][0], answer["question"][0]
         ranked = [
@@ -58,10 +57,10 @@ def import_files(
         ]
         not_listed += sum(friend is None for friend, _ in ranked)
         participants[ego].is_excluded |= answer["excluded"].count() > 0
-        picks = make_picks(participants[ego], ranked)
-        session.add(
-            new_answer(participants[ego], wave, _as_asked(wave, question), "ranking", picks=picks)
+        answers.append(
+            NewAnswer(participants[ego].id, _as_asked(wave, question), "ranking", {}, ranked)
         )
+    insert_answers(session, wave.id, wave.revision_id, answers)
     return Imported(participants, not_listed)
 
 

@@ -1,12 +1,12 @@
 """Storing a participant's friends and counts, with their names encrypted and held apart."""
 
-import json
 import re
 import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+import msgspec
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError, phrase
@@ -37,6 +37,10 @@ class Label(NamedTuple):
     number: int
     name: str
     hint: str
+
+
+_NAMES = select(Names.sealed_names).filter_by(participant_id=bindparam("owner"))
+_NAMES_DECODER = msgspec.msgpack.Decoder(tuple[str, list[Label]])
 
 
 def person_key(study: Study, address: str) -> int:
@@ -96,10 +100,8 @@ def _claim_address(session: Session, participant: Participant, record: FriendRec
 def _store_names(
     session: Session, participant: Participant, owner: str, friends: list[Label]
 ) -> None:
-    names = {"owner": owner, "friends": friends}
-    sealed = participant.key.seal(json.dumps(names, ensure_ascii=False).encode())
-    session.add(Names(participant_id=participant.id, sealed_names=sealed))
-    session.flush()
+    sealed = participant.key.seal(msgspec.msgpack.encode((owner, friends)))
+    insert_rows(session, Names, [(participant.id, sealed)])
 
 
 def label_friends(friends: list[Account]) -> list[Label]:
@@ -116,11 +118,8 @@ def label_friends(friends: list[Account]) -> list[Label]:
 
 def load_names(session: Session, participant: Participant) -> tuple[str, list[Label]]:
     """Her own name and her friends, until they are erased."""
-    stored = session.get(Names, participant.id)
-    if stored is None:
-        return "", []
-    names = json.loads(participant.key.unseal(stored.sealed_names))
-    return names["owner"], list(map(Label._make, names["friends"]))
+    sealed = session.connection().scalar(_NAMES, {"owner": participant.id})
+    return _NAMES_DECODER.decode(participant.key.unseal(sealed)) if sealed else ("", [])
 
 
 def erase_names(session: Session, participant: Participant) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from trustsurvey.study.imports import find_import
 from trustsurvey.study.models import Participant, Study
 from trustsurvey.study.participants import find_participation, recruit_of
 from trustsurvey.study.recruitment import Outcome, WayBack
@@ -40,7 +41,9 @@ def payments(session: Session, study: Study) -> "pl.DataFrame":
     for participant in session.scalars(recruited.where(Participant.panel_key.is_not(None))).all():
         recruit, participation = recruit_of(participant), find_participation(session, participant)
         if recruit and participation:
-            outcome = outcome_of(Survey(session, participant, participation))
+            outcome = outcome_of(
+                Survey(session, participant, participation, find_import(session, participant))
+            )
             rows.append((*recruit, outcome or "unfinished"))
     columns = dict.fromkeys(("panel", "id", "outcome"), pl.String)
     return pl.DataFrame(sorted(rows), columns, orient="row")

@@ -36,6 +36,7 @@ def enrol(session: Session, study: Study, session_token: str | None = None) -> P
     sealed_key = installation_key.new_sealed_key()
     participant = Participant(
         study=study,
+        synthetic=study.synthetic,
         person_key=random_number(),
         session_token=session_token or new_session_token(),
         link_hash=_link_hash(_link_token(Key(installation_key.unseal(sealed_key)))),

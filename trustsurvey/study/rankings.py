@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import cast
 
 from trustsurvey.errors import InputError, phrase
+from trustsurvey.study.answers import picked_friends
 from trustsurvey.study.blocks import RankingBlock
-from trustsurvey.study.models import Draft, Participant, Pick
+from trustsurvey.study.models import Participant, Pick
 from trustsurvey.study.survey import OutOfDateError, Step, Survey
 
 NOT_LISTED = -1
@@ -33,7 +34,7 @@ class Ranking:
         if draft := self._survey.drafts.get(self._step.name):
             return list(draft.value["picks"])
         answer = self._survey.answers.get(self._step.name)
-        numbers = [pick.friend_number for pick in answer.picks] if answer else []
+        numbers = picked_friends(self._survey.session, answer) if answer else []
         return [NOT_LISTED if number is None else number for number in numbers]
 
     @property
@@ -46,7 +47,7 @@ class Ranking:
         """Fixed once she has seen a list, or if the researcher imported it."""
         name = self._step.name
         imported = name in self._survey.answers and name not in self._survey.drafts
-        return imported or self._survey.finished or self._survey.has_seen_lists()
+        return imported or self._survey.finished or self._survey.has_seen_lists
 
     def save(self, picks: list[int], seen_version: int, *, confirm: bool = False) -> None:
         """Store what her page now shows; with `confirm`, as her answer."""
@@ -74,18 +75,7 @@ class Ranking:
             )
 
     def _store(self, picks: list[int], confirm: bool) -> None:
-        survey, name = self._survey, self._step.name
-        if name not in survey.drafts:
-            survey.drafts[name] = Draft(
-                participant_id=survey.participant.id,
-                wave_id=survey.participation.wave_id,
-                question=name,
-                version=0,
-            )
-            survey.session.add(survey.drafts[name])
-        draft = survey.drafts[name]
-        draft.value, draft.version = {"picks": picks, "confirmed": confirm}, draft.version + 1
+        self._survey.store_draft(self._step, {"picks": picks, "confirmed": confirm})
         if confirm:
-            numbers = [None if pick == NOT_LISTED else pick for pick in picks]
-            ranked = zip(numbers, range(1, len(picks) + 1), strict=True)
-            survey.store(self._step, {}).picks = make_picks(survey.participant, ranked)
+            ranked = [(None if x == NOT_LISTED else x, rank) for rank, x in enumerate(picks, 1)]
+            self._survey.store(self._step, {}, ranked)

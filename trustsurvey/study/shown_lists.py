@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import func, insert, select
+from sqlalchemy import bindparam, func, insert, select
 from sqlalchemy.orm import Session
 
 from trustsurvey.analysis.learned.model import Model
@@ -17,6 +17,17 @@ from trustsurvey.study.neighbourhood import Neighbourhood, neighbourhoods
 from trustsurvey.study.studies import weights_of
 from trustsurvey.study.survey import OutOfDateError, Step, Survey
 from trustsurvey.trust.algorithms import LEARNED, Scorer
+
+_SHOWN = (
+    select(ListEntry.friend_number)
+    .join(ShownList)
+    .where(
+        ShownList.participant_id == bindparam("owner"),
+        ShownList.wave_id == bindparam("wave"),
+        ShownList.question == bindparam("step"),
+    )
+    .order_by(ListEntry.place)
+)
 
 
 class TopFriends(NamedTuple):
@@ -37,24 +48,25 @@ def williams_square(size: int) -> list[list[int]]:
     return rows + [row[::-1] for row in rows] if size % 2 and size > 1 else rows
 
 
-def list_to_grade(survey: Survey, step: Step, block: ListsBlock) -> ShownList:
+def list_to_grade(survey: Survey, step: Step, block: ListsBlock) -> Sequence[int]:
+    """Her friends' numbers. The block's lists are made when she first gets to one."""
     session, participation = survey.session, survey.participation
-    stored = select(ShownList).filter_by(
-        participant_id=participation.participant_id,
-        wave_id=participation.wave_id,
-        question=step.name,
-    )
-    if shown := session.scalar(stored):
+    hers = {"owner": participation.participant_id, "wave": participation.wave_id, "step": step.name}
+
+    def stored() -> Sequence[int]:
+        return session.connection().scalars(_SHOWN, hers).all()
+
+    if shown := stored():
         return shown
     # Scoring comes first, so that nobody waits for the lock meanwhile.
     tops = find_top_friends(session, survey.participant.study, [participation], block)
     survey.begin_change()
     if survey.open_step(step.name) is None:
         raise OutOfDateError
-    if session.scalar(stored) is None:
-        store_lists(session, [participation], block, tops)
+    if not (shown := stored()):
+        shown = store_lists(session, [participation], block, tops)[0][step.position].friends
     session.commit()
-    return session.scalars(stored).one()
+    return shown
 
 
 def find_top_friends(

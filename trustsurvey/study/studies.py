@@ -25,8 +25,12 @@ _LATEST_WAVE = (
 _KINDS = select(Kind.name, Kind.id).filter_by(study_id=bindparam("study")).order_by(Kind.id)
 
 
+def is_study_name(name: str) -> bool:
+    return bool(_STUDY_NAME.fullmatch(name))
+
+
 def check_study_name(name: str) -> str:
-    if not _STUDY_NAME.fullmatch(name):
+    if not is_study_name(name):
         raise InputError(
             f"{name!r} cannot name a study, since it goes into links. "
             "Use up to 60 small letters, digits, - and _."
@@ -50,7 +54,7 @@ def create_study(session: Session, name: str, text: str, *, synthetic: bool = Fa
 
 
 def find_study(session: Session, name: str) -> Study | None:
-    return session.scalar(_BY_NAME, {"name": name}) if _STUDY_NAME.fullmatch(name) else None
+    return session.scalar(_BY_NAME, {"name": name}) if is_study_name(name) else None
 
 
 def all_studies(session: Session) -> list[Study]:

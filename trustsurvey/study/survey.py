@@ -4,36 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
-from sqlalchemy.orm.attributes import set_committed_value
 
 from trustsurvey.errors import InputError, phrase
-from trustsurvey.study.blocks import ListsBlock
+from trustsurvey.study import answers
+from trustsurvey.study.answers import NewAnswer, Ranked, Stored
+from trustsurvey.study.blocks import ConnectBlock, ListsBlock
 from trustsurvey.study.blocks.base import Block, Standing
 from trustsurvey.study.database import lock
 from trustsurvey.study.friends import erase_names
 from trustsurvey.study.imports import find_import
 from trustsurvey.study.models import (
     Answer,
-    Draft,
+    Import,
     ImportState,
     Participant,
     Participation,
     Pick,
-    ShownList,
     Wave,
     now,
 )
 from trustsurvey.study.studies import file_of
 from trustsurvey.study.study_file import StudyFile
-
-_ANSWERS, _DRAFTS, _ANY_LIST, _FINISHED_AT = (
-    select(what)
-    .filter_by(participant_id=bindparam("participant"), wave_id=bindparam("wave"))
-    .execution_options(populate_existing=True)
-    for what in (Answer, Draft, ShownList.id, Participation.finished_at)
-)
 
 
 class OutOfDateError(InputError):
@@ -67,15 +59,13 @@ class Survey:
         session: Session,
         participant: Participant,
         participation: Participation,
+        job: Import | None,
         language: str | None = None,
     ) -> None:
         self.session, self.participant, self.participation = session, participant, participation
+        self.job, self.finished = job, False
         self.file = file_of(participation.wave, language or participation.language)
         self._load()
-
-    @property
-    def finished(self) -> bool:
-        return self.participation.finished_at is not None
 
     @property
     def current_step(self) -> Step | None:
@@ -105,15 +95,12 @@ class Survey:
         place = self.steps.index(step) + offset
         return self.steps[place] if 0 <= place < len(self.steps) else None
 
-    def has_seen_lists(self) -> bool:
-        return bool(self._her_rows(_ANY_LIST))
-
     def begin_change(self) -> None:
         """Make her other requests wait until this one commits, and see what they stored."""
         if not lock(self.session, self.participant):
             raise OutOfDateError
-        (finished_at,) = self._her_rows(_FINISHED_AT)
-        set_committed_value(self.participation, "finished_at", finished_at)
+        if self.standing.friend_count is None and self.file.blocks_of(ConnectBlock):
+            self.job = find_import(self.session, self.participant)
         self._load()
 
     def version_of(self, step: Step) -> int:
@@ -129,34 +116,32 @@ class Survey:
             self.store(step, value)
         self.commit()
 
-    def store(self, step: Step, value: dict[str, Any]) -> Answer:
-        if step.name not in self.answers:
-            self.answers[step.name] = new_answer(
-                self.participant, self.participation.wave, step.name, step.block.type
-            )
-            self.session.add(self.answers[step.name])
-        answer = self.answers[step.name]
-        answer.value, answer.version, answer.answered_at = value, answer.version + 1, now()
-        return answer
+    def store(self, step: Step, value: dict[str, Any], picks: Sequence[Ranked] = ()) -> Stored:
+        answer = NewAnswer(self.participant.id, step.name, step.block.type, value, picks)
+        earlier = self.answers.get(step.name)
+        stored = answers.store_answer(self.session, self.participation, answer, earlier)
+        self.answers[step.name] = stored
+        return stored
+
+    def store_draft(self, step: Step, value: dict[str, Any]) -> None:
+        self.drafts[step.name] = answers.store_draft(
+            self.session, self.participation, step.name, value, self.drafts.get(step.name)
+        )
 
     def commit(self) -> None:
         """She counts as finished in the very transaction that stores her last answer."""
         self._take_stock()
         if self.current_step is None and not self.finished:
-            self.participation.finished_at = now()
+            answers.mark_finished(self.session, self.participation)
+            self.finished = True
             if self.job:
                 erase_names(self.session, self.participant)
         self.session.commit()
 
     def _load(self) -> None:
-        self.job = find_import(self.session, self.participant)
-        self.answers: dict[str, Answer] = {each.question: each for each in self._her_rows(_ANSWERS)}
-        self.drafts: dict[str, Draft] = {each.question: each for each in self._her_rows(_DRAFTS)}
+        sheet = answers.load_sheet(self.session, self.participation)
+        self.answers, self.drafts, self.has_seen_lists, self.finished = sheet
         self._take_stock()
-
-    def _her_rows(self, query: Select[Any]) -> Sequence[Any]:
-        hers = {"participant": self.participant.id, "wave": self.participation.wave_id}
-        return self.session.scalars(query, hers).all()
 
     def _take_stock(self) -> None:
         # A ranking that she went back and changed is open again, until she confirms it.

@@ -14,7 +14,6 @@ from werkzeug.exceptions import HTTPException
 from trustsurvey.errors import InputError
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
-from trustsurvey.study.participants import find_by_session
 from trustsurvey.study.studies import choose_study
 from trustsurvey.web import own_data, participant, research
 from trustsurvey.web.context import (
@@ -69,6 +68,8 @@ def create_app(
         PERMANENT_SESSION_LIFETIME=timedelta(days=90),
         # A page that was left open overnight must still submit.
         WTF_CSRF_TIME_LIMIT=None,
+        # Our forms bring their own messages, and this would read a catalogue for each request.
+        WTF_I18N_ENABLED=False,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
         SEND_FILE_MAX_AGE_DEFAULT=timedelta(minutes=10),
@@ -100,8 +101,7 @@ def create_app(
 def _load_user(token: str) -> SignedInParticipant | SignedInResearcher | None:
     if "study" not in g:
         return load_researcher(token) if request.path.startswith(RESEARCH_PREFIX) else None
-    found = find_by_session(database(), g.study, token)
-    return SignedInParticipant(found) if found else None
+    return SignedInParticipant(g.visit.participant) if g.visit.participant else None
 
 
 def _front() -> ResponseReturnValue:

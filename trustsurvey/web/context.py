@@ -12,7 +12,7 @@ from trustsurvey.errors import InputError
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
 from trustsurvey.study.models import Participant, Study, StudyState, Wave
-from trustsurvey.study.participants import find_participation, link_token
+from trustsurvey.study.participants import link_token
 from trustsurvey.study.studies import current_wave
 from trustsurvey.study.survey import Step, Survey
 from trustsurvey.study.throttle import Limit
@@ -82,10 +82,9 @@ def sign_in(participant: Participant) -> None:
 
 def find_survey() -> Survey | None:
     """The survey of whoever is signed in, if she has consented."""
-    if "survey" not in g and current_user.is_authenticated:
-        participant = current_user.participant
-        if participation := find_participation(database(), participant):
-            g.survey = Survey(database(), participant, participation, session.get("language"))
+    if "survey" not in g and current_user.is_authenticated and g.visit.participation:
+        _, participant, participation, job = g.visit
+        g.survey = Survey(database(), participant, participation, job, session.get("language"))
     survey: Survey | None = g.get("survey")
     return survey
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from flask import Blueprint, abort, g, request, session
 
-from trustsurvey.study.studies import file_of, find_study
+from trustsurvey.study.studies import file_of
+from trustsurvey.study.visits import find_visit
 from trustsurvey.web.context import current_study, database, find_survey, open_wave
 from trustsurvey.web.languages import current_language
 
@@ -21,10 +22,10 @@ def study_blueprint(name: str, prefix: str = "") -> Blueprint:
 def _take_study(_endpoint: str | None, values: dict[str, Any] | None) -> None:
     # Links and the cookie's path go by the name alone, so they work without the database.
     g.study_name = (values or {}).pop("study")
-    if not (study := find_study(database(), g.study_name)):
+    if not (visit := find_visit(database(), g.study_name, session.get("_user_id"))):
         del g.study_name
         abort(404)
-    g.study = study
+    g.visit, g.study = visit, visit.study
     if "lang" in request.args:
         session["language"] = request.args["lang"][:10]
 

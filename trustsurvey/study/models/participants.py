@@ -63,7 +63,8 @@ class Participant(Base, Dated, HoldsKey):
     sealed_recruit: Mapped[bytes | None]
     is_excluded: Mapped[bool] = mapped_column(default=False)
 
-    study: Mapped[Study] = relationship()
+    # By the id alone, so that a study that is already loaded is not asked for again.
+    study: Mapped[Study] = relationship(primaryjoin="foreign(Participant.study_id) == Study.id")
 
 
 class Participation(Base, Dated):
@@ -78,7 +79,7 @@ class Participation(Base, Dated):
     language: Mapped[str]
     finished_at: Mapped[datetime | None]
 
-    wave: Mapped[Wave] = relationship(lazy="joined", innerjoin=True)
+    wave: Mapped[Wave] = relationship(lazy="joined")
 
 
 class ImportState(StrEnum):

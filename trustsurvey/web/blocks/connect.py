@@ -18,6 +18,8 @@ from trustsurvey.web.context import go, go_to, services
 from trustsurvey.web.sources import BEGIN
 from trustsurvey.web.sources.choice import choice_page, count_attempt, sources_on_offer
 
+Column = tuple[str, str]
+
 
 def page(survey: Survey, step: Step) -> ResponseReturnValue:
     job, action = survey.job, request.form.get("do")
@@ -50,12 +52,10 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
 
 def _review(step: Step, job: Import, kinds: Sequence[str] | None) -> str:
     record = imports.staged_record(job).only(kinds)
-    totals = Counter[tuple[str, str]]()
-    by_friend: defaultdict[int, dict[tuple[str, str], int]] = defaultdict(dict)
+    totals, by_friend = Counter[Column](), defaultdict[int, Counter[Column]](Counter)
     for friend, kind, direction, _, amount in record.counts:
-        column, hers = (kind, direction), by_friend[friend]
-        totals[column] += int(amount)
-        hers[column] = hers.get(column, 0) + int(amount)
+        totals[kind, direction] += int(amount)
+        by_friend[friend][kind, direction] += int(amount)
     return render_template(
         "connect/review.html",
         step=step,
@@ -67,5 +67,7 @@ def _review(step: Step, job: Import, kinds: Sequence[str] | None) -> str:
         ],
         wanted=kinds,
         totals={column: totals[column] for column in record.available},
-        counts=by_friend,
+        describe=lambda number, words: " · ".join(
+            [f"{words[column]}:\xa0{amount}" for column, amount in by_friend[number].items()]
+        ),
     )

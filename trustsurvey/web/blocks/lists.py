@@ -23,7 +23,7 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
         if not friends:
             raise OutOfDateError
         by_number = {friend.number: friend for friend in friends}
-        return {"friends": [by_number[entry.friend_number] for entry in shown.entries]}
+        return {"friends": [by_number[number] for number in shown]}
 
     grades: list[Any] = list(map(str, GRADES))
     required = InputRequired(gettext("Choose a grade from 1 to 5."))

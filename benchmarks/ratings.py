@@ -9,6 +9,8 @@ FOLDER holds FilmTrust's ratings.txt and trust.txt. `speed` needs scikit-surpris
 import argparse
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -106,7 +108,9 @@ def write_synthetic(folder: Path, count: int) -> None:
 
 def scale(count: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        write_synthetic(Path(scratch), count)
+        # In a process of its own, since a command's peak memory starts at its parent's.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            pool.submit(write_synthetic, Path(scratch), count).result()
         files = [Path(scratch) / f"{name}.csv" for name in ("ratings", "trust", "pairs")]
         for name in METHODS:
             measured = measure_command("predict", *files, "--algorithm", name)

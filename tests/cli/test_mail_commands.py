@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from tests.support.command import rows_of
-from tests.support.mailboxes import mbox, message
+from tests.support.mailboxes import maildir, mbox, message
 
 MESSAGES = [
     message("ann", "bo", day=1),
@@ -80,3 +80,16 @@ def test_timeline_takes_any_events_with_times_and_no_counts_without(run, write, 
     shown = run("timeline", events, "--csv", "--plot", tmp_path / "plot.png")
     assert rows_of(shown.stdout)[0]["person"] == "ann"
     assert "no times" in run("timeline", write("ego,alter,likes\nann,bo,1\n"), code=2).stderr
+
+
+def test_score_and_calibrate_take_mail_as_their_interactions(run, write, tmp_path):
+    sent = [message("ann", "bo", Cc="cy"), message("ann", "bo", day=2)]
+    path = maildir(tmp_path / "mail", inbox=[message("bo", "ann")], Sent=sent)
+    scores = rows_of(run("score", path, "--algorithm", "direct", "--weights", "bcc=0").stdout)
+    assert [(row["alter"], row["score"]) for row in scores[:2]] == [
+        ("bo@x.org", "1.0"),
+        ("cy@x.org", "0.5"),
+    ]
+    rankings = write("ego,alter,rank\nann@x.org,cy@x.org,1\n")
+    weights = json.loads(run("calibrate", path, rankings, "--json").stdout)["weights"]
+    assert weights == {"to": 1, "cc": 2.5, "bcc": 1}

@@ -11,7 +11,6 @@ from trustsurvey.cli.output import print_csv, print_json, print_table, say
 if TYPE_CHECKING:
     from trustsurvey.sources.mail.messages import Mail
 
-FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 owner = click.option(
     "--owner",
     "owners",
@@ -22,7 +21,7 @@ owner = click.option(
 
 
 @click.command()
-@click.argument("path", metavar="MAILBOX", type=FILE_OR_FOLDER)
+@click.argument("path", metavar="MAILBOX", type=options.INPUT)
 @owner
 @click.option(
     "--algorithm",
@@ -32,7 +31,7 @@ owner = click.option(
 )
 @options.weights
 @options.depth
-@click.option("--half-life", type=float, metavar="DAYS", help="Count old mail for less.")
+@options.half_life
 @click.option("--json", "as_json", is_flag=True, help="Print only the shares covered, as JSON.")
 def mail(
     path: Path,
@@ -68,7 +67,7 @@ def mail(
 
 
 @click.command()
-@click.argument("path", metavar="INTERACTIONS", type=FILE_OR_FOLDER)
+@click.argument("path", metavar="INTERACTIONS", type=options.INPUT)
 @click.option(
     "--window", type=click.Choice(["day", "week", "month", "quarter", "year"]), default="month"
 )

@@ -58,7 +58,7 @@ def read_log(path: Path, owners: Sequence[str] = ()) -> Mail:
 
 def _people(cell: str) -> list[str]:
     """Addresses are read as in a header. Anything else is one id."""
-    return ("@" in cell and addresses(cell)) or [unicodedata.normalize("NFC", cell.strip())]
+    return ("@" in cell and addresses(cell)) or [unicodedata.normalize("NFC", plain_text(cell))]
 
 
 def _people_in(table: Table, column: str, own: list[str]) -> pl.Series:

@@ -1,7 +1,6 @@
 """oTree's production server, with three form pages, as the survey benchmark's peer."""
 
 import os
-import socket
 import subprocess
 import tempfile
 import time
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import psutil
 import requests
+
+from benchmarks.postgresql import free_port
 
 SETTINGS = """
 SESSION_CONFIGS = [dict(name="forms", app_sequence=["forms"], num_demo_participants=1)]
@@ -60,8 +61,7 @@ def serving_otree(program: Path, participants: int) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as scratch:
         project = _write_project(Path(scratch))
         environment = os.environ | {"OTREE_PRODUCTION": "1"}
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
+        address = f"127.0.0.1:{free_port()}"
         with subprocess.Popen(
             [program.resolve(), "prodserver1of2", address],
             cwd=project,

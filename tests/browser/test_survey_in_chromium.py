@@ -3,9 +3,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.postgresql import free_port
 from tests.support.browser import consent, expect_heading, finish_survey, listed, press
 from tests.support.command import rows_of
-from tests.support.programs import free_port, research_data
+from tests.support.programs import research_data
 from tests.support.studies import FRIENDS, OPEN, record_of
 from trustsurvey.study.models import Answer
 

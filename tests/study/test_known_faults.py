@@ -53,7 +53,6 @@ def test_3_nobody_counts_as_finished_while_her_answers_are_missing(site):
         if statement.startswith("INSERT INTO answers"):
             raise OperationalError(statement, None, OSError("disk full"))
 
-    site.app.testing = False
     event.listen(site.installation.engine, "before_cursor_execute", fail)
     assert "CODE123" not in visitor.tab().press("Finish", answer_text="Lost?").response.text
     assert site.all(Participation.finished_at) == [None]

@@ -19,7 +19,15 @@ from trustsurvey.study.models import (
 )
 
 COMMENT = "Something she will regret"
-KEPT_AFTER_DELETION = {"studies", "kinds", "revisions", "waves", "log_entries", "attempts"}
+KEPT_AFTER_DELETION = {
+    "studies",
+    "kinds",
+    "revisions",
+    "waves",
+    "log_entries",
+    "attempts",
+    "key_check",
+}
 
 
 def travel(monkeypatch, days):

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import socket
 import time
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+FULL_TRIALS = os.environ.get("TRIALS") == "full"
 
 
 def find_program(names, folders=()):
@@ -25,12 +25,6 @@ def research_data(name):
     if not folder.is_dir():
         pytest.skip(f"set RESEARCH_DATA to a folder that holds {name}")
     return folder
-
-
-def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
 
 
 def wait_for(condition, seconds=60):

@@ -14,7 +14,7 @@ from trustsurvey.study.demo import demo_study
 from trustsurvey.study.imports import give_unreviewed
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.jobs import Jobs
-from trustsurvey.study.models import Import, now
+from trustsurvey.study.models import Import, Task, now
 from trustsurvey.study.participants import enrol, link_token
 from trustsurvey.study.studies import create_study, find_study
 from trustsurvey.study.study_file import bundled_study, with_keys
@@ -96,6 +96,7 @@ class Site:
     def let_time_pass(self):
         with self.installation.transaction() as session:
             session.execute(update(Import).values(due_at=now() - timedelta(seconds=1)))
+            session.execute(update(Task).values(due_at=now() - timedelta(seconds=1)))
 
     def count(self, model):
         with self.installation.transaction() as session:

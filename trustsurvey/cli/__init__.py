@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from trustsurvey.cli import calibrate, data, files, graphs, mail, recommend, run, study
+from trustsurvey.cli import calibrate, data, files, graphs, mail, recommend, run, storage, study
 from trustsurvey.errors import InputError
 
 
@@ -26,7 +26,7 @@ main = Commands(
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 click.version_option(package_name="trustsurvey")(main)
-for module in (files, calibrate, study, data, run, graphs, recommend, mail):
+for module in (files, calibrate, study, data, run, storage, graphs, recommend, mail):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -11,6 +11,7 @@ from trustsurvey.cli import options
 from trustsurvey.cli.opening import opened_installation, opened_study, say_if_not_open
 from trustsurvey.cli.output import print_json, progress_bar, say
 from trustsurvey.defaults import DEFAULT_STUDY, THESIS_PARTICIPANTS
+from trustsurvey.errors import describe_failure
 
 LOOPBACK = "127.0.0.1"
 
@@ -55,7 +56,8 @@ def preview(port: int, study_name: str | None) -> None:
 @click.command()
 @options.port
 @click.option("--host", default=LOOPBACK, help="The address to listen on.")
-def serve(port: int, host: str) -> None:
+@click.option("--no-worker", is_flag=True, help="Leave the jobs to `trustsurvey worker`.")
+def serve(port: int, host: str, no_worker: bool) -> None:
     """Serve the studies, and run their background jobs."""
     from trustsurvey.study.studies import all_studies, choose_study
 
@@ -64,19 +66,20 @@ def serve(port: int, host: str) -> None:
         real = [study for study in studies if not study.synthetic]
         for study in real:
             say_if_not_open(session, study)
-    _serve(host, port, [study.name for study in real or studies])
+    _serve(host, port, [study.name for study in real or studies], with_worker=not no_worker)
 
 
 @click.command()
 def worker() -> None:
-    """Run background jobs, beside a WSGI server of your own."""
+    """Run background jobs."""
     from trustsurvey.study.installation import Installation
-    from trustsurvey.study.jobs import Jobs
+    from trustsurvey.study.jobs import Jobs, catch_stop_signals
 
     _log_warnings()
-    with closing(Installation()) as installation:
+    wait_for_signal = catch_stop_signals()
+    with closing(Installation()) as installation, Jobs(installation).working():
         say("Waiting for jobs. Stop with Ctrl-C.")
-        Jobs(installation).work()
+        wait_for_signal()
 
 
 @click.command()
@@ -103,7 +106,14 @@ def bots(url: str, participants: int, concurrency: int, seed: int, as_json: bool
     sys.exit(1 if report.errors else 0)
 
 
-def _serve(host: str, port: int, studies: list[str], sign_in_token: str | None = None) -> None:
+def _serve(
+    host: str,
+    port: int,
+    studies: list[str],
+    sign_in_token: str | None = None,
+    *,
+    with_worker: bool = True,
+) -> None:
     from trustsurvey.study.installation import Installation
     from trustsurvey.web.server import serve
 
@@ -116,10 +126,29 @@ def _serve(host: str, port: int, studies: list[str], sign_in_token: str | None =
 
     _log_warnings()
     with closing(Installation()) as installation:
-        serve(installation, host, port, studies[0] if len(studies) == 1 else None, announce)
+        serve(
+            installation,
+            host,
+            port,
+            studies[0] if len(studies) == 1 else None,
+            announce,
+            with_worker=with_worker,
+        )
+
+
+class _DiscreetFormatter(logging.Formatter):
+    """Libraries log addresses and exceptions' texts, which can hold links, tokens and names."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        message = record.getMessage() if record.name.startswith("trustsurvey") else record.msg
+        error = record.exc_info and record.exc_info[1]
+        failure = f": {describe_failure(error)}" if error else ""
+        return f"{self.formatTime(record)} {record.levelname} {record.name} {message}{failure}"
 
 
 def _log_warnings() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_DiscreetFormatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # It would warn of every request that waits for a thread.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +20,7 @@ def run_apart(installation: Installation, work: Callable[..., Any], *arguments: 
 
 
 def _run(settings: Settings, work: Callable[..., Any], *arguments: Any) -> Any:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     if hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=_end_with_parent, daemon=True).start()

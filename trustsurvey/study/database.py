@@ -16,7 +16,7 @@ from sqlalchemy import (
     make_url,
     text,
 )
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
@@ -51,7 +51,10 @@ def connect(url: str | URL) -> Engine:
         raise InputError("TRUSTSURVEY_DATABASE_URL must name an SQLite file or PostgreSQL.")
     try:
         return create_engine(
-            parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options
+            parsed.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 10},
+            **options,
         )
     except ImportError:
         raise InputError("PostgreSQL needs psycopg: install trustsurvey[postgresql].") from None
@@ -61,6 +64,14 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # The driver opens a transaction at the first write, which acts like READ COMMITTED.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def is_reachable(engine: Engine) -> bool:
+    try:
+        with engine.connect() as connection:
+            return bool(connection.scalar(text("SELECT count(*) FROM alembic_version")))
+    except SQLAlchemyError:
+        return False
 
 
 def lock(session: Session, row: Participant | Study | Wave) -> bool:

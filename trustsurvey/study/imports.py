@@ -14,7 +14,7 @@ import msgspec
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
-from trustsurvey.errors import InputError, phrase
+from trustsurvey.errors import InputError, describe_failure, phrase
 from trustsurvey.sources.facebook.reading import FacebookReading
 from trustsurvey.sources.mastodon.reading import MastodonReading
 from trustsurvey.sources.reading import PassingFaultError, RateLimitError, Reading
@@ -173,8 +173,7 @@ def _read(
     except InputError as error:
         return ImportState.FAILED, _as_reason(error), None, 1
     except Exception as error:
-        # The exception's own text could quote a name or a token.
-        log.error("Import %d stopped with %s", job.id, type(error).__name__)
+        log.error("An import failed: %s", describe_failure(error))
         return ImportState.FAILED, _as_reason(_OUR_FAULT), None, 1
     return ImportState.READING, reading.model_dump_json().encode(), now() + wait, failures
 

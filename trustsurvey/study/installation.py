@@ -1,19 +1,19 @@
 """One home folder, with its settings, database and key."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
-from cryptography.exceptions import InvalidTag
-from sqlalchemy import select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Engine, insert, select
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session, sessionmaker
 
 from trustsurvey.errors import InputError
 from trustsurvey.sources.guarded_http import ServerGuard
+from trustsurvey.study.backups import keep_safety_copy
 from trustsurvey.study.database import DATABASE_FILE, connect, database_url
-from trustsurvey.study.keys import Key, create_key_file, read_key_file
+from trustsurvey.study.keys import Key, check_private, create_key_file, read_key_file
 from trustsurvey.study.migrating import migrate
-from trustsurvey.study.models import Study
+from trustsurvey.study.models import KeyCheck
 from trustsurvey.study.settings import Settings, load_settings
 
 KEY_FILE = "secret.key"
@@ -24,23 +24,12 @@ class Installation:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
-        self.guard = ServerGuard(self.settings.allowed_servers)
-        home = self.settings.home
-        try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not self.settings.database_url:
-                (home / DATABASE_FILE).touch(mode=0o600)
-        except OSError as error:
-            raise InputError(f"TRUSTSURVEY_HOME cannot be used: {error}") from None
-        self.engine = connect(database_url(self.settings))
-        try:
-            migrate(self.engine)
+        self.guard, home = ServerGuard(self.settings.allowed_servers), self.settings.home
+        with ExitStack() as opening:
+            self.engine = opening.enter_context(open_database(self.settings))
+            migrate(self.engine, before=lambda: keep_safety_copy(self.engine, home, "migration"))
             self.key = self._open_key()
-        except BaseException as error:
-            self.close()
-            if isinstance(error, DBAPIError):
-                raise InputError(f"The database cannot be opened: {error.orig}") from None
-            raise
+            self.close = opening.pop_all().close
         self.new_session = sessionmaker(self.engine, expire_on_commit=False, info={"key": self.key})
 
     @contextmanager
@@ -50,19 +39,42 @@ class Installation:
             yield session
             session.commit()
 
-    def close(self) -> None:
-        self.engine.dispose()
-
     def _open_key(self) -> Key:
+        """A database belongs to the first key that opens it."""
         path = self.settings.home / KEY_FILE
-        with self.engine.connect() as connection:
-            sealed = connection.scalar(select(Study.sealed_key).limit(1))
-        if sealed is None and not path.exists():
+        if _key_digest(self.engine) is None:
             create_key_file(path)
+            with suppress(IntegrityError), self.engine.begin() as connection:
+                digest = read_key_file(path).check_digest
+                connection.execute(insert(KeyCheck).values(id=1, digest=digest))
         key = read_key_file(path)
-        try:
-            if sealed is not None:
-                key.unseal(sealed)
-        except InvalidTag:
-            raise InputError(f"{path} is not the key of this database.") from None
+        if not key_fits(self.engine, key):
+            raise InputError(f"{path} is not the key of this database.")
+        check_private(path)
         return key
+
+
+@contextmanager
+def open_database(settings: Settings) -> Iterator[Engine]:
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (settings.database_url or (settings.home / DATABASE_FILE).exists()):
+            (settings.home / DATABASE_FILE).touch(mode=0o600)
+    except OSError as error:
+        raise InputError(f"TRUSTSURVEY_HOME cannot be used: {error}") from None
+    engine = connect(database_url(settings))
+    try:
+        yield engine
+    except DBAPIError as error:
+        raise InputError(f"The database cannot be used: {error.orig}") from None
+    finally:
+        engine.dispose()
+
+
+def key_fits(engine: Engine, key: Key) -> bool:
+    return _key_digest(engine) == key.check_digest
+
+
+def _key_digest(engine: Engine) -> bytes | None:
+    with engine.connect() as connection:
+        return connection.scalar(select(KeyCheck.digest))

@@ -1,12 +1,19 @@
 """The queue of background work. Its entries carry only a row's id."""
 
 import logging
+import signal
 import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
 
 from huey import Huey, PostgresHuey, SqliteHuey, crontab
+from huey.consumer import Consumer
 
+from trustsurvey.errors import describe_failure
 from trustsurvey.study import imports, tasks
 from trustsurvey.study.apart import run_apart, stop_work_apart
+from trustsurvey.study.backups import prune_safety_copies
 from trustsurvey.study.database import purge_deleted
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.models import now
@@ -17,6 +24,11 @@ WORKER_THREADS = 4
 # Each task uses every core, and imports must always find a free thread.
 TASKS_AT_ONCE = 2
 log = logging.getLogger(__name__)
+
+
+class _Consumer(Consumer):  # type: ignore[misc]
+    def _set_signal_handlers(self) -> None:
+        """Whoever runs it decides when it stops."""
 
 
 class Jobs:
@@ -31,20 +43,25 @@ class Jobs:
 
     def enqueue_import(self, import_id: int) -> None:
         """Call this after the import's row is committed."""
-        self._import_turn(import_id)
+        _nudge(self._import_turn, import_id)
 
     def enqueue_task(self, task_id: int) -> None:
         """Call this after the task's row is committed."""
-        self._task(task_id)
+        _nudge(self._task, task_id)
 
-    def work(self) -> None:
-        """Until SIGINT or SIGTERM."""
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Run jobs in threads. At the end, an import finishes its turn and a task is cut off."""
+        consumer = _Consumer(
+            self._huey, WORKER_THREADS, initial_delay=0.05, max_delay=0.5, shutdown_timeout=5
+        )
+        consumer.start()
         try:
-            self._huey.create_consumer(
-                workers=WORKER_THREADS, initial_delay=0.05, max_delay=0.5, shutdown_timeout=5
-            ).run()
+            yield
         finally:
+            consumer.stop_flag.set()
             stop_work_apart()
+            consumer.stop(graceful=True)
 
     def close(self) -> None:
         self._huey.storage.close()
@@ -62,6 +79,7 @@ class Jobs:
         for task_id in due_tasks:
             self.enqueue_task(task_id)
         purge_deleted(self._installation.engine)
+        prune_safety_copies(self._installation.settings.home)
 
     def announce_deletions(self) -> None:
         from trustsurvey.study.fieldwork import deletion_warnings
@@ -79,9 +97,33 @@ class Jobs:
         """One that finds no free slot stays due, and the sweep offers it again."""
         if self._task_slots.acquire(blocking=False):
             try:
-                run_apart(self._installation, tasks.run_task, task_id)
+                # If its process is killed, the claim lapses.
+                with suppress(BrokenExecutor):
+                    run_apart(self._installation, tasks.run_task, task_id)
             finally:
                 self._task_slots.release()
+
+
+def catch_stop_signals() -> Callable[[], None]:
+    """Returns a function that waits until SIGINT or SIGTERM has come."""
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+
+    def wait() -> None:
+        # In short waits, since Windows delivers no signal during a long one.
+        while not stopping.wait(0.5):
+            pass
+
+    return wait
+
+
+def _nudge(enqueue: Callable[[int], object], row_id: int) -> None:
+    """The row is stored, so if the queue fails, the next sweep finds it."""
+    try:
+        enqueue(row_id)
+    except Exception as error:
+        log.warning("The queue failed: %s", describe_failure(error))
 
 
 def _open_queue(installation: Installation) -> Huey:

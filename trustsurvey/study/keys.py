@@ -23,6 +23,11 @@ class Key:
         self._cipher = AESGCM(hmac.digest(secret, b"seal", "sha256"))
         self._hasher = hmac.new(hmac.digest(secret, b"hash", "sha256"), digestmod="sha256")
 
+    @property
+    def check_digest(self) -> bytes:
+        """Tells keys apart, and gives nothing away."""
+        return self.digest("check")
+
     def seal(self, plain: bytes) -> bytes:
         nonce = secrets.token_bytes(NONCE_BYTES)
         return nonce + self._cipher.encrypt(nonce, plain, None)
@@ -47,14 +52,19 @@ def random_number() -> int:
     return secrets.randbits(63)
 
 
-def create_key_file(path: Path) -> None:
-    """Write a new key that only its owner can read, unless another process just did."""
+def create_key_file(path: Path, content: str | None = None) -> None:
+    """Write a key, by default a new one, that only its owner can read, unless there is one."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(secrets.token_hex(KEY_BYTES) + "\n")
+        draft.write(content or secrets.token_hex(KEY_BYTES) + "\n")
         draft.flush()
         os.fsync(draft.fileno())
         with suppress(FileExistsError):
             os.link(draft.name, path)
+
+
+def check_private(path: Path) -> None:
+    if os.name == "posix" and path.stat().st_mode & 0o077:
+        raise InputError(f"Other users of this machine can open {path}. Run: chmod 600 {path}")
 
 
 def read_key_file(path: Path) -> Key:
@@ -64,6 +74,8 @@ def read_key_file(path: Path) -> Key:
         raise InputError(
             f"The key {path} is missing. The stored studies cannot be read without it: put it back."
         ) from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
     except ValueError:
         secret = b""
     if len(secret) != KEY_BYTES:

@@ -1,5 +1,6 @@
 """Bringing a database's schema up to date."""
 
+from collections.abc import Callable
 from importlib import resources
 
 from sqlalchemy import Engine, inspect, text
@@ -23,13 +24,18 @@ def stored_revision(engine: Engine) -> str | None:
     return revision
 
 
-def migrate(engine: Engine) -> None:
-    """In one transaction, one process at a time. Alembic is loaded only if there is work."""
+def migrate(
+    engine: Engine, to: str | None = None, before: Callable[[], object] | None = None
+) -> None:
+    """In one transaction, one process at a time. `before` runs if there is data to migrate."""
     current, known = stored_revision(engine), known_revisions()
-    if current == known[-1]:
+    if current == (to or known[-1]):
         return
     if current and current not in known:
         raise InputError("The database was written by a later trustsurvey. Upgrade this one.")
+
+    if current and before:
+        before()
 
     from alembic import command
     from alembic.config import Config
@@ -43,5 +49,5 @@ def migrate(engine: Engine) -> None:
         else:
             connection.execute(text("SELECT pg_advisory_xact_lock(:id)"), {"id": MIGRATION_LOCK})
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        command.upgrade(config, to or "head")
         connection.commit()

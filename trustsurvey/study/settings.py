@@ -1,9 +1,12 @@
-"""An installation's settings. Each is read from the environment as TRUSTSURVEY_<NAME>."""
+"""An installation's settings. Each is read from the environment as TRUSTSURVEY_<NAME>,
+or else from the home's settings.env.
+"""
 
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from dotenv import set_key
+from pydantic import Field, IPvAnyNetwork, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from trustsurvey.defaults import DEFAULT_PORT
@@ -12,6 +15,7 @@ from trustsurvey.sources.facebook.oauth import App
 from trustsurvey.sources.guarded_http import origin_of
 
 PREFIX = "TRUSTSURVEY_"
+SETTINGS_FILE = "settings.env"
 
 
 class Settings(BaseSettings):
@@ -26,6 +30,12 @@ class Settings(BaseSettings):
     )
     base_url: str | None = Field(
         default=None, description="The address at which participants reach the server."
+    )
+    proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = Field(
+        default=(), description="The addresses or networks from which our https proxy connects."
+    )
+    trusted_hosts: Annotated[tuple[str, ...], NoDecode] = Field(
+        default=(), description="Host names to answer to, beside the base URL's and loopback."
     )
     allowed_servers: Annotated[tuple[str, ...], NoDecode] = Field(
         default=(),
@@ -52,10 +62,14 @@ class Settings(BaseSettings):
             raise ValueError("give a scheme and host with no path, such as https://study.example")
         return url and origin_of(url)
 
-    @field_validator("allowed_servers", mode="before")
+    @field_validator("allowed_servers", "proxies", "trusted_hosts", mode="before")
     @classmethod
-    def _origins(cls, servers: str | tuple[str, ...]) -> tuple[str, ...]:
-        listed = servers.replace(",", " ").split() if isinstance(servers, str) else servers
+    def _split(cls, listed: str | tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(listed.replace(",", " ").split()) if isinstance(listed, str) else listed
+
+    @field_validator("allowed_servers")
+    @classmethod
+    def _origins(cls, listed: tuple[str, ...]) -> tuple[str, ...]:
         for server in listed:
             if "://" not in server:
                 raise ValueError(f"{server!r} must start with http:// or https://")
@@ -64,6 +78,10 @@ class Settings(BaseSettings):
     @property
     def public_url(self) -> str:
         return self.base_url or f"http://127.0.0.1:{DEFAULT_PORT}"
+
+    @property
+    def is_public(self) -> bool:
+        return self.public_url.startswith("https:")
 
     def facebook_app(self) -> App:
         if not (self.facebook_app_id and self.facebook_app_secret):
@@ -85,8 +103,17 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        return Settings()
+        home = Settings().home
+        return Settings(home=home, _env_file=home / SETTINGS_FILE)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         cause = error["msg"].removeprefix("Value error, ")
-        raise InputError(f"{PREFIX}{str(error['loc'][0]).upper()}: {cause}") from None
+        cause = "there is no such setting" if error["type"] == "extra_forbidden" else cause
+        name = str(error["loc"][0]).upper().removeprefix(PREFIX)
+        raise InputError(f"{PREFIX}{name}: {cause}") from None
+
+
+def store_setting(home: Path, name: str, value: str) -> None:
+    (home / SETTINGS_FILE).touch(mode=0o600)
+    (home / SETTINGS_FILE).chmod(0o600)  # it can hold a password
+    set_key(home / SETTINGS_FILE, PREFIX + name.upper(), value)

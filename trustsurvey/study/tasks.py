@@ -6,14 +6,15 @@ As with imports, the row is the truth. Whoever runs a task renews its claim whil
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from trustsurvey.errors import InputError
+from trustsurvey.errors import InputError, describe_failure
 from trustsurvey.study.database import lock
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.models import Study, Task, TaskState, now
@@ -103,7 +104,7 @@ def _is_due() -> ColumnElement[bool]:
 def _reason(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
-    log.error("A task stopped", exc_info=error)
+    log.error("A task failed: %s", describe_failure(error))
     return "Something went wrong. The server's log has more."
 
 
@@ -114,7 +115,7 @@ def _claimed(installation: Installation, ours: Any) -> Iterator[Callable[[int, i
 
     def beat() -> None:
         while not ended.wait(BEAT_SECONDS):
-            with installation.transaction() as session:
+            with suppress(DBAPIError), installation.transaction() as session:
                 renewed = ours.values(due_at=now() + CLAIM, share_done=share[0])
                 if not session.scalar(renewed.returning(Task.id)):
                     lost.set()

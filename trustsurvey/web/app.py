@@ -3,13 +3,12 @@
 from datetime import timedelta
 from importlib import resources
 
-from flask import Flask, Response, abort, g, render_template, request
+from flask import Flask, abort, g, request
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager
-from flask_wtf.csrf import CSRFError, CSRFProtect
+from flask_wtf.csrf import CSRFProtect
 from jinja2 import StrictUndefined
-from werkzeug.exceptions import HTTPException
 
 from trustsurvey.errors import InputError
 from trustsurvey.study.installation import Installation
@@ -25,17 +24,13 @@ from trustsurvey.web.context import (
     go,
     services,
 )
+from trustsurvey.web.failures import handle_failures
+from trustsurvey.web.hardening import harden
 from trustsurvey.web.languages import set_up_languages
 from trustsurvey.web.research.access import SignedInResearcher, load_researcher
 from trustsurvey.web.sources import archive, facebook, mastodon
 
 MAX_REQUEST_BYTES = 1_000_000
-SAFETY_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "X-Robots-Tag": "noindex",
-}
 
 
 class CookiePerStudy(SecureCookieSessionInterface):
@@ -63,7 +58,6 @@ def create_app(
         SECRET_KEY=installation.key.digest("sessions"),
         SESSION_COOKIE_NAME="trustsurvey",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=installation.settings.public_url.startswith("https:"),
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=90),
         # A page that was left open overnight must still submit.
@@ -92,8 +86,8 @@ def create_app(
         app.register_blueprint(module.blueprint)
     for blueprint in (facebook.callbacks, *research.BLUEPRINTS):
         app.register_blueprint(blueprint)
-    app.register_error_handler(HTTPException, _error_page)
-    app.after_request(_add_safety_headers)
+    handle_failures(app)
+    harden(app, installation.settings)
     app.teardown_appcontext(close_database)
     return app
 
@@ -111,20 +105,3 @@ def _front() -> ResponseReturnValue:
         )
     except InputError:
         abort(404)
-
-
-def _error_page(error: HTTPException) -> ResponseReturnValue:
-    # The database may be what failed, so this page asks it nothing.
-    g.pop("study", None)
-    g._login_user = None
-    page = render_template("error.html", code=error.code, no_cookie=isinstance(error, CSRFError))
-    return page, error.code or 500
-
-
-def _add_safety_headers(response: Response) -> Response:
-    for name, value in SAFETY_HEADERS.items():
-        response.headers.setdefault(name, value)
-    if request.endpoint != "static":
-        # Names must not stay behind on a shared computer, and Back must show what is stored.
-        response.headers["Cache-Control"] = "no-store"
-    return response

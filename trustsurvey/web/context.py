@@ -1,10 +1,12 @@
 """What a request works with: the installation, a database session, and who is asking."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flask import abort, current_app, g, redirect, request, session, url_for
 from flask_babel import gettext
 from flask_login import UserMixin, current_user, login_user
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 from werkzeug import Response
 
@@ -49,7 +51,9 @@ def database() -> Session:
 
 def close_database(_error: BaseException | None) -> None:
     if opened := g.pop("database", None):
-        opened.close()
+        # A connection that has broken must not spoil the page that says so.
+        with suppress(DBAPIError):
+            opened.close()
 
 
 def current_study() -> Study:

@@ -13,6 +13,7 @@ from trustsurvey.study.models.participants import (
 )
 from trustsurvey.study.models.research import Attempts, LogEntry, Researcher, Role, Task, TaskState
 from trustsurvey.study.models.studies import (
+    KeyCheck,
     Kind,
     OAuthApp,
     Revision,

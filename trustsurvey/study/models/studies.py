@@ -10,6 +10,15 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from trustsurvey.study.models.base import Base, Dated, HoldsKey, owned_by
 
 
+class KeyCheck(Base):
+    """One row, which says whose key sealed this database."""
+
+    __tablename__ = "key_check"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    digest: Mapped[bytes]
+
+
 class StudyState(StrEnum):
     OPEN = "open"  # once its file has all that participants must be told
     PAUSED = "paused"

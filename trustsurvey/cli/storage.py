@@ -1,0 +1,63 @@
+"""Backing up, restoring and moving the database."""
+
+from pathlib import Path
+
+import click
+
+from trustsurvey.cli import options
+from trustsurvey.cli.opening import log_action, opened_installation
+from trustsurvey.cli.output import say
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.force
+def backup(file: Path, force: bool) -> None:
+    """Copy all studies into FILE, as they are at one moment. The server can keep running."""
+    from trustsurvey.study.backups import write_backup
+    from trustsurvey.study.installation import KEY_FILE
+    from trustsurvey.study.studies import all_studies
+
+    with opened_installation() as (installation, session):
+        write_backup(installation.engine, file, replace=force)
+        for study in (studies := all_studies(session)):
+            log_action(session, study, "Back up the database")
+    say(f"Wrote {file}, with: {', '.join(study.name for study in studies) or 'no study'}.")
+    say(f"The key is not in it. Keep a copy of {installation.settings.home / KEY_FILE} elsewhere.")
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@click.option("--key", type=options.FILE, help="The backup's secret.key, if the home lacks it.")
+@click.option("--replace", is_flag=True, help="Replace the studies that are here.")
+@click.option(
+    "--key-is-lost", is_flag=True, help="Keep counts and answers, drop names, and end the studies."
+)
+def restore(file: Path, key: Path | None, replace: bool, key_is_lost: bool) -> None:
+    """Put a backup's studies into the home. Stop the server first."""
+    from trustsurvey.study import restoring
+    from trustsurvey.study.settings import load_settings
+    from trustsurvey.study.studies import all_studies
+
+    if key and key_is_lost:
+        raise click.UsageError("Give --key or --key-is-lost, not both.")
+    kept = restoring.restore(load_settings(), file, key, replace=replace, key_is_lost=key_is_lost)
+    with opened_installation() as (_, session):
+        for study in (studies := all_studies(session)):
+            log_action(session, study, "Restore a backup")
+    say(f"Restored: {', '.join(study.name for study in studies) or 'no study'}.")
+    say("Anyone who withdrew after the backup was made is in it again.")
+    if kept:
+        say(f"What was here before is in {kept}, for 14 days.")
+
+
+@click.command()
+@click.argument("url")
+def move(url: str) -> None:
+    """Move all studies from SQLite into the empty PostgreSQL database at URL."""
+    from trustsurvey.study.restoring import move_to_postgresql
+
+    with opened_installation() as (installation, _):
+        settings = installation.settings
+    old = move_to_postgresql(settings, url)
+    say(f"Moved, as the home's settings.env now says. The old file is {old}, for 14 days.")

@@ -57,8 +57,8 @@ def levels(graph: TrustGraph, seed: int) -> Measures:
 
 
 def dubois(graph: TrustGraph, seed: int) -> Measures:
-    seen, edges = hide_edges(graph.without_loops(), DUBOIS_HIDDEN_SHARE, seed)
     graph = graph.without_loops()
+    seen, edges = hide_edges(graph, DUBOIS_HIDDEN_SHARE, seed)
     inferred = recover(graph, seen, edges, "dubois", Options(seed=seed))
     triangles = shared_neighbours(seen, graph.sources[edges], graph.targets[edges])
     results = {}
@@ -87,6 +87,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["signs", "weights", "advogato", "dubois"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3, 4, 5])
     parser.add_argument("--graphs", nargs="+", choices=SIGNED, default=SIGNED)
+    parser.add_argument("--no-self-ratings", action="store_true", help="for Advogato")
     arguments = parser.parse_args()
     read, run = partial(read_graph, arguments.folder), partial(report, seeds=arguments.seeds)
     for name in arguments.graphs:
@@ -98,8 +99,9 @@ def main() -> None:
         run("learned-weight, bitcoin-otc", weights, read("bitcoin-otc"))
     if "advogato" in arguments.parts:
         advogato = read_advogato_levels(arguments.folder)
-        run("learned-weight, advogato with self-ratings", levels, advogato)
-        run("learned-weight, advogato without self-ratings", levels, advogato.without_loops())
+        if arguments.no_self_ratings:
+            advogato = advogato.without_loops()
+        run("learned-weight, advogato", levels, advogato)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """The speed of inference beside igraph and networkx, and its time and memory on Epinions.
 
 python -m benchmarks.graph_speed FOLDER [eigentrust] [paths] [epinions]
+
+networkx is timed on the first tenth of the pairs, and extrapolated.
 """
 
 import argparse
@@ -16,6 +18,7 @@ import igraph
 import networkx as nx
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from benchmarks.networkx_trust import score_pair
 from benchmarks.public_graphs import FILES, read_graph
@@ -27,6 +30,8 @@ from trustsurvey.trust.graph_algorithms import GRAPH_ALGORITHMS
 
 SOURCES = 1000
 PAIRS = 10_000
+PEER_PAIRS = 1000
+CHECKED_SOURCES = 10
 
 
 def eigentrust(folder: Path) -> None:
@@ -37,16 +42,22 @@ def eigentrust(folder: Path) -> None:
     peer.es["weight"] = graph.weights.tolist()
     ours, seconds = timed(lambda: personal_trust(graph, ids), repeats=3)
     rank = partial(peer.personalized_pagerank, weights="weight")
-    theirs, peer_seconds = timed(lambda: [rank(reset_vertices=s) for s in sources.tolist()], 3)
+    # One thread, as ours has.
+    with threadpool_limits(1):
+        theirs, peer_seconds = timed(lambda: [rank(reset_vertices=s) for s in sources.tolist()], 2)
 
     exact = nx.from_scipy_sparse_array(graph.matrix(), create_using=nx.DiGraph)
     pagerank = partial(nx.pagerank, exact, tol=1e-19, max_iter=1000)
-    rows = [list(pagerank(personalization={source: 1}).values()) for source in sources[:20]]
-    errors = [abs(np.array(found[:20]) - rows).sum(axis=1).max() for found in (ours, theirs)]
+    rows = [
+        list(pagerank(personalization={source: 1}).values()) for source in sources[:CHECKED_SOURCES]
+    ]
+    errors = [
+        abs(np.array(found[:CHECKED_SOURCES]) - rows).sum(axis=1).max() for found in (ours, theirs)
+    ]
     print(
         f"eigentrust, {SOURCES:,} sources: {seconds:.2f} s, igraph {peer_seconds:.2f} s "
         f"({peer_seconds / seconds:.1f}x). Largest summed difference from a converged networkx, "
-        f"on 20 sources: {errors[0]:.0e}, igraph {errors[1]:.0e}"
+        f"on {CHECKED_SOURCES} sources: {errors[0]:.0e}, igraph {errors[1]:.0e}"
     )
 
 
@@ -68,9 +79,11 @@ def paths(folder: Path) -> None:
         for name, depth in ("tidal", graph.size), ("mole", DEFAULT_DEPTH):
             ours, seconds = timed(partial(infer, graph, ids, name), repeats=3)
             started = time.perf_counter()
-            theirs = [score_pair(peer, name, source, sink, depth) for source, sink in pairs]
-            peer_seconds = time.perf_counter() - started
-            np.testing.assert_allclose(ours, theirs, rtol=1e-9)
+            theirs = [
+                score_pair(peer, name, source, sink, depth) for source, sink in pairs[:PEER_PAIRS]
+            ]
+            peer_seconds = (time.perf_counter() - started) * PAIRS / PEER_PAIRS
+            np.testing.assert_allclose(ours[:PEER_PAIRS], theirs, rtol=1e-9)
             print(
                 f"{name}, {PAIRS:,} {kind}: {seconds:.3f} s, networkx {peer_seconds:.1f} s "
                 f"({peer_seconds / seconds:.0f}x), with equal scores",

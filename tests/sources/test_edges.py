@@ -7,6 +7,7 @@ from trustsurvey.errors import InputError
 from trustsurvey.sources.edges import read_edges, read_pairs
 
 EDGES = [("1", "02", 0.5), ("02", "3", -1.0)]
+NEW_YEAR = datetime(2010, 1, 1, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_pairs_take_the_names_that_are_asked_for(write):
 
 
 @pytest.mark.parametrize(
-    ("cell", "time"), [("1262304000", datetime(2010, 1, 1, tzinfo=UTC)), ("3", 3.0)]
+    ("cell", "time"), [("1262304000", NEW_YEAR), ("2010-01-01", NEW_YEAR), ("3", 3.0)]
 )
 def test_a_time_is_a_date_or_a_step(write, cell, time):
     assert read_edges(write(f"a,b,1,{cell}\n"))["time"][0] == time

@@ -30,18 +30,19 @@ def print_explanation(explanation: "Explanation") -> None:
         return click.echo("There is no score: no rater of the target counts for this source.")
     for name, value in {"score": explanation.score, **explanation.details}.items():
         click.echo(f"{name.replace('_', ' ')}: {_number(value, '.6g')}")
-    if explanation.raters:
+    rows = [
+        (
+            " > ".join(map(str, rater.path)) or f"{rater.rater} (no path)",
+            f"{rater.rating:g}",
+            _number(rater.contribution, ".4g"),
+        )
+        for rater in explanation.raters
+    ]
+    if rows:
+        shown = slice(2 if explanation.raters[0].contribution is None else 3)
         click.echo()
         print_table(
-            ["path to the rater", "rating", "contribution"],
-            (
-                (
-                    " > ".join(map(str, rater.path)) or f"{rater.rater} (no path)",
-                    f"{rater.rating:g}",
-                    _number(rater.contribution, ".4g"),
-                )
-                for rater in explanation.raters
-            ),
+            ["path to the rater", "rating", "contribution"][shown], (row[shown] for row in rows)
         )
 
 

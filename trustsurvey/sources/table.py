@@ -163,7 +163,7 @@ def _choose_sheet(
 def _edge_list(
     text: str, required: Sequence[str], names: Sequence[str], fewest: int
 ) -> _Layout | None:
-    """Two ids and then numbers, perhaps split by spaces, with # or % before comments."""
+    """Two ids and then a number, perhaps split by spaces, with # or % before comments."""
     text = re.sub(r"(?m)^[ \t]*[#%].*", "", text)
     first = text[:1_000_000].lstrip().partition("\n")[0].strip()
     separator = next((mark for mark in "\t;|" if mark in first), ",")
@@ -175,7 +175,7 @@ def _edge_list(
         above = len(text) - len(text.lstrip())
         body = text[above:].partition("\n")[2]
         return _Layout(text.count("\n", 0, above) + 1, separator, cells, body)
-    has_numbers = all(re.fullmatch(r'"?[_+]?[\d.,]+(e[_+]?\d+)?"?', cell) for cell in cells[2:])
+    has_numbers = all(re.fullmatch(r'"?[_+]?[\d.,]+(e[_+]?\d+)?"?', cell) for cell in cells[2:3])
     if has_numbers and fewest <= len(cells) <= len(names):
         return _Layout(0, separator, list(names[: len(cells)]), text)
     return None

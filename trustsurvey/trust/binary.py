@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from trustsurvey.trust.arrays import Floats, Ints
 from trustsurvey.trust.searches import (
     UNREACHED,
-    Graph,
+    AnyGraph,
     Searches,
     blank_layout,
     clear_layout,
@@ -15,7 +15,7 @@ from trustsurvey.trust.searches import (
 )
 
 
-def binary(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int) -> Floats:
+def binary(graph: AnyGraph, sources: ArrayLike, sinks: ArrayLike, depth: int) -> Floats:
     """1 for good and 0 for bad, leaving out the pair's own edge; NaN where nobody answers.
 
     The source asks the neighbours it trusts, and rounds the mean of their answers, a half upwards.

@@ -18,16 +18,16 @@ from trustsurvey.trust.edge_features import Evidence, Scale
 from trustsurvey.trust.graph import NOBODY, TrustGraph
 
 FOLDS = 10
-MOST_ROUNDS = 30
+MOST_ROUNDS = 20
 MOST_ROWS = 200_000
 MOST_LEVELS = 6
 # Each thread holds its own models of the graph.
-MOST_THREADS = 3
+MOST_THREADS = 2
 FEWEST_ROWS_FOR_THREADS = 50_000
 
 
 class _Tables(NamedTuple):
-    training: Singles
+    training: Floats
     weights: Floats
     asked: Singles
 
@@ -76,8 +76,8 @@ def _class_probabilities(
 def _settings(graph: TrustGraph, seed: int) -> dict[str, Any]:
     count = len(graph.weights)
     return {
-        "max_iter": int(np.clip(1.5 * count**0.5, 40, 250)),
-        "learning_rate": 0.06,
+        "max_iter": int(np.clip(1.5 * count**0.5, 40, 200)),
+        "learning_rate": 0.075,
         "min_samples_leaf": int(np.clip(count // 10, 2, 100)),
         "l2_regularization": 10,
         "max_features": 0.2,
@@ -108,14 +108,17 @@ def _tabulate(
 
     def describe(hidden: Ints, sources: Ints, targets: Ints, own: np.random.Generator) -> Singles:
         features = Evidence(graph.without(hidden), scale, own).features(sources, targets)
-        return np.array([column.astype(np.float32) for _, column in features]).T
+        column = np.dtype((np.float32, (len(sources),)))
+        return np.fromiter((values for _, values in features), column).T
 
     jobs = [(np.empty(0, np.int64), sources, targets)]
     jobs += [(fold, graph.sources[fold], graph.targets[fold]) for fold in folds]
-    asked, *parts = Parallel(min(cpu_count(), MOST_THREADS), require="sharedmem")(
+    threads = Parallel(min(cpu_count(), MOST_THREADS), require="sharedmem")
+    asked, *parts = threads(
         delayed(describe)(*job, own) for job, own in zip(jobs, random.spawn(len(jobs)), strict=True)
     )
-    training = np.concatenate(parts)
+    # In the type that scikit-learn would otherwise make a further copy in.
+    training = np.concatenate(parts, dtype=np.float64)
     # Such as self-ratings in a graph with none. scikit-learn cannot bin a column with no value.
     is_empty = np.isnan(training).all(axis=0)
     training[:, is_empty] = 0

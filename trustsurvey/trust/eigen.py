@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import Floats
 from trustsurvey.trust.searches import (
-    Graph,
+    AnyGraph,
     Searches,
     blank_layout,
     clear_layout,
@@ -16,7 +16,9 @@ from trustsurvey.trust.searches import (
 )
 
 
-def eigen(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
+def eigen(
+    graph: AnyGraph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+) -> Floats:
     """Sum the products of the edges of each pair's walks of 2 to `depth` edges.
 
     No walk passes through its source or its sink. 0 where there is no walk.

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array, diags_array
 
 from trustsurvey.errors import InputError
 from trustsurvey.trust.arrays import Floats, Ints
@@ -37,7 +38,10 @@ class EigenTrust:
         self._damping = 1 - restart
         totals = np.bincount(trust.sources, trust.weights)
         self.steps = trust.matrix(self._damping * trust.weights / totals[trust.sources])
-        self._incoming = Edges.of(self.steps.T.tocsr())
+        # A loop only multiplies its node's visits. Left to the sweeps, it would slow them most.
+        loops = self.steps.diagonal()
+        self._gains = 1 / (1 - loops)
+        self._incoming = Edges.of(csr_array((self.steps - diags_array(loops)).T))
 
     def personal(self, sources: Ints) -> Floats:
         """A row for each source: its trust in every node."""
@@ -103,7 +107,7 @@ class EigenTrust:
         tolerance = PRECISION * (1 - self._damping)
         # The error shrinks by the damping at least, so more sweeps would only chase rounding.
         most_sweeps = int(np.log(tolerance) / np.log(max(self._damping, 0.1))) + 2
-        return _gauss_seidel(self._incoming, starts, tolerance, most_sweeps)
+        return _gauss_seidel(self._incoming, self._gains, starts, tolerance, most_sweeps)
 
 
 def _batches(count: int) -> Iterator[slice]:
@@ -111,24 +115,38 @@ def _batches(count: int) -> Iterator[slice]:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _gauss_seidel(incoming: Edges, starts: Floats, tolerance: float, most_sweeps: int) -> Floats:
+def _gauss_seidel(
+    incoming: Edges, gains: Floats, starts: Floats, tolerance: float, most_sweeps: int
+) -> Floats:
     """Sweep until no column changes by more than `tolerance`, as a share of its sum."""
     size, lanes = starts.shape
-    visits = starts.copy()
+    visits, raters, steps = starts.copy(), incoming.ends.view(np.uint64), incoming.weights
     total, changes, sums = np.empty(lanes), np.empty(lanes), np.empty(lanes)
     for _ in range(most_sweeps):
         changes[:] = sums[:] = 0
         for node in range(size):
             for lane in range(lanes):
                 total[lane] = starts[node, lane]
-            for edge in range(incoming.starts[node], incoming.starts[node + 1]):
-                rater, weight = np.uint64(incoming.ends[edge]), incoming.weights[edge]
+            # Four edges at a time, so that the total is read and written a quarter as often.
+            edge, last = incoming.starts[node], incoming.starts[node + 1]
+            while edge + 4 <= last:
+                a, b, c, d = raters[edge], raters[edge + 1], raters[edge + 2], raters[edge + 3]
+                wa, wb, wc, wd = steps[edge], steps[edge + 1], steps[edge + 2], steps[edge + 3]
                 for lane in range(lanes):
-                    total[lane] += weight * visits[rater, lane]
+                    total[lane] += (wa * visits[a, lane] + wb * visits[b, lane]) + (
+                        wc * visits[c, lane] + wd * visits[d, lane]
+                    )
+                edge += 4
+            for rest in range(edge, last):
+                rater, step = raters[rest], steps[rest]
+                for lane in range(lanes):
+                    total[lane] += step * visits[rater, lane]
+            gain = gains[node]
             for lane in range(lanes):
-                changes[lane] += abs(total[lane] - visits[node, lane])
-                sums[lane] += abs(total[lane])
-                visits[node, lane] = total[lane]
+                updated = total[lane] * gain
+                changes[lane] += abs(updated - visits[node, lane])
+                sums[lane] += abs(updated)
+                visits[node, lane] = updated
         if (changes <= tolerance * sums).all():
             break
     return visits

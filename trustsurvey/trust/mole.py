@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
 from trustsurvey.trust.searches import (
+    AnyGraph,
     Edges,
-    Graph,
     Searches,
     blank_layout,
     clear_layout,
@@ -20,7 +20,9 @@ RATER_THRESHOLD = 0.6
 _NOT_YET = -np.inf
 
 
-def mole(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
+def mole(
+    graph: AnyGraph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+) -> Floats:
     """Score each pair by spreading trust outwards, leaving out the pair's own edge.
 
     The source has trust 1. A node's trust is the mean of the edges into it from the layer before,
@@ -37,7 +39,7 @@ def mole(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAUL
 
 
 def mole_classic(
-    graph: Graph,
+    graph: AnyGraph,
     sources: ArrayLike,
     sinks: ArrayLike,
     depth: int = DEFAULT_DEPTH,

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import Ints
 from trustsurvey.trust.searches import (
-    Graph,
+    AnyGraph,
     Searches,
     blank_layout,
     clear_layout,
@@ -17,7 +17,7 @@ from trustsurvey.trust.searches import (
 
 
 def count_raters(
-    graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+    graph: AnyGraph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
 ) -> Ints:
     """For each pair, count the others within the source's reach who have an edge to the sink."""
     return _count(plan_searches(graph, sources, sinks, depth))

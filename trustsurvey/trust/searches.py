@@ -15,7 +15,8 @@ from trustsurvey.errors import InputError
 from trustsurvey.trust.arrays import Bools, Floats, Ints
 from trustsurvey.trust.graph import NOBODY, TrustGraph
 
-Graph = coo_array | csr_array | TrustGraph
+Graph = coo_array | csr_array
+AnyGraph = Graph | TrustGraph
 
 UNREACHED = -1
 
@@ -46,7 +47,7 @@ class Searches(NamedTuple):
 
 
 def plan_searches(
-    graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int, *, fewest_shared: int = 1
+    graph: AnyGraph, sources: ArrayLike, sinks: ArrayLike, depth: int, *, fewest_shared: int = 1
 ) -> Searches:
     """Group source-sink pairs into searches, sharing one only among `fewest_shared` sinks or more.
 
@@ -75,7 +76,7 @@ def plan_searches(
     )
 
 
-def _ratings(graph: Graph) -> tuple[int, Ints, Ints, Floats]:
+def _ratings(graph: AnyGraph) -> tuple[int, Ints, Ints, Floats]:
     if isinstance(graph, TrustGraph):
         graph = graph.without_loops()
         return graph.size, graph.sources, graph.targets, graph.weights

@@ -8,8 +8,8 @@ from trustsurvey.defaults import DEFAULT_DEPTH
 from trustsurvey.trust.arrays import TOLERANCE, Floats, Ints
 from trustsurvey.trust.graph import NOBODY
 from trustsurvey.trust.searches import (
+    AnyGraph,
     Edges,
-    Graph,
     Searches,
     blank_layout,
     clear_layout,
@@ -22,7 +22,9 @@ from trustsurvey.trust.shortest_paths import lay_out_between
 _FEWEST_SHARED = 16
 
 
-def tidal(graph: Graph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH) -> Floats:
+def tidal(
+    graph: AnyGraph, sources: ArrayLike, sinks: ArrayLike, depth: int = DEFAULT_DEPTH
+) -> Floats:
     """Score each pair along its strongest shortest paths, leaving out the pair's own edge.
 
     A path's strength is its lowest edge before the one into the sink, and the threshold is the

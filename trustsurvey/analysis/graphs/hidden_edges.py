@@ -9,7 +9,7 @@ import numpy as np
 from trustsurvey.analysis.graphs.edge_measures import Measures, measure
 from trustsurvey.analysis.graphs.triads import shared_neighbours
 from trustsurvey.errors import InputError
-from trustsurvey.trust.arrays import Bools, Ints
+from trustsurvey.trust.arrays import Bools, Floats, Ints
 from trustsurvey.trust.graph import NOBODY, TrustGraph
 from trustsurvey.trust.graph_algorithms import (
     GRAPH_ALGORITHMS,
@@ -21,6 +21,7 @@ from trustsurvey.trust.inference import score_pairs
 from trustsurvey.trust.shortest_paths import path_lengths
 
 FEWEST_EDGES = 10
+FEWEST_PER_SIGN = 5
 BREAKDOWNS = {
     "by_path_length": "path length",
     "by_triangles": "shared triangles",
@@ -127,13 +128,23 @@ def compare(
             return measure(graph.weights[edges][among], part, name, signed=graph.is_signed)
 
         def grouped(groups: Mapping[str, Bools]) -> dict[str, Measures]:
-            return {label: measured(0, among) for label, among in groups.items() if among.any()}
+            return {
+                label: _without_flukes(measured(0, among), graph.weights[edges][among])
+                for label, among in groups.items()
+                if among.any()
+            }
 
         by_removed = {f"{share * 100:g}%": measured(share) for share in thinned}
         return Results(measured(0), grouped(by_length), grouped(by_triangles), by_removed)
 
     results = {name: results_of(name) for name in names}
     return Comparison(len(graph.weights), len(hidden), len(edges), graph.is_signed, results)
+
+
+def _without_flukes(measures: Measures, weights: Floats) -> Measures:
+    """A small group can have one or two edges of a sign, and then any AUC at all."""
+    rarer = min(np.count_nonzero(weights > 0), np.count_nonzero(weights <= 0))
+    return measures if rarer >= FEWEST_PER_SIGN else measures | {"auc": None, "macro_f1": None}
 
 
 def _check(graph: TrustGraph, names: list[str], hide: float, removed: Sequence[float]) -> None:

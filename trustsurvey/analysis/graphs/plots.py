@@ -23,11 +23,11 @@ def plot_comparison(comparison: Comparison, path: Path) -> None:
                 styles = zip(comparison.algorithms.items(), cycle(COLOURS), _MARKERS, strict=False)
                 for (name, results), colour, marker in styles:
                     groups = getattr(results, breakdown)
-                    labels = [f"{label}\nn = {each['edges']:,}" for label, each in groups.items()]
+                    labels = [f"{label}\n({each['edges']:,})" for label, each in groups.items()]
                     values = np.array([each[measure] for each in groups.values()], dtype=float)
                     axes.plot(labels, values, color=colour, marker=marker, ms=4, lw=1, label=name)
         for axes, title in zip(grid[-1], BREAKDOWNS.values(), strict=True):
-            axes.set(xlabel=title, ylim=(-0.03, 1.03))
+            axes.set(xlabel=f"{title} (hidden edges)", ylim=(-0.03, 1.03))
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right center")
         save_figure(figure, path)
 

@@ -7,6 +7,7 @@ from flask import request, template_rendered
 from tests.support.archives import facebook_members, zipped
 from tests.support.loopback import serving
 from tests.support.programs import ROOT
+from tests.support.routes import comment, judge, list_as, rate, route_study
 from tests.support.studies import FRIENDS, record_of, study_text, with_blocks
 from tests.web.test_mastodon_import import connect
 from tests.web.test_recruitment import CHECK, MOOD, PANELS, PETS, answer
@@ -56,6 +57,21 @@ def walk_participants_pages(site, mastodon):
     site.visit(site.app.url_map.bind("").build("facebook_callbacks.deleted", {"code": code}))
 
 
+def walk_route_pages(site):
+    url = route_study(site, "routes")
+    ann = site.visit(url).consent().press("Continue")
+    comment(list_as(ann, "Ann").press("Continue"))
+    bo = list_as(site.visit(url).consent(), "Bo")
+    rate(bo.press("Ann").press("Save"), 9).press("Continue").press("Continue")
+    bo.press("Continue", answer_route="centre").press("Continue")
+    judge(bo.press("Continue", stance="neutral", text="Fine").press("Continue"), 1, 1)
+    judge(comment(judge(ann, 1, 1)), 1, 1)
+    judge(comment(bo), -1, -1)
+    list_as(site.visit(url).consent(), "Cy").press("Ann")
+    rate(site.visit(url).consent().press("Continue", listed="no").press("Ann"), 5)
+    site.researcher("routes").follow("Moderation").press("Hide")
+
+
 def walk_researchers_pages(site):
     owner = site.researcher()
     owner.follow("Calibration").press("Calibrate").follow("Results").press("Compute")
@@ -71,6 +87,7 @@ def test_no_page_has_a_violation_or_is_wider_than_the_screen(
     mastodon, site, pages, chromium, run, tmp_path
 ):
     walk_participants_pages(site, mastodon)
+    walk_route_pages(site)
     walk_researchers_pages(site)
     templates = {
         path.relative_to(ROOT / "templates").as_posix()

@@ -10,7 +10,7 @@ from trustsurvey.study.participants import pseudonym
 PASSWORD = "correct horse battery"
 OPEN_TO_ALL = {"account.sign_in", "account.use_link", "participant.consent", "own_data.privacy"}
 READERS_MAY_POST = {"results.compute", "results.download"}
-OWNERS_PAGES = {"data.page", "setup.page", "setup.act", "progress.participant"}
+OWNERS_PAGES = {"data.page", "moderation.page", "setup.page", "setup.act", "progress.participant"}
 
 
 def requests_to(site, prefix):

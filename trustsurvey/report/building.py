@@ -6,6 +6,7 @@ from pathlib import Path
 from trustsurvey.analysis.calibration.search import Progress
 from trustsurvey.analysis.calibration.validation import cross_validate
 from trustsurvey.report.agreement import agreement_section
+from trustsurvey.report.attributes import attribute_sections
 from trustsurvey.report.calibration import calibration_section, grid_for
 from trustsurvey.report.cohorts import find_cohorts
 from trustsurvey.report.data import data_sections
@@ -14,10 +15,13 @@ from trustsurvey.report.grades import grade_sections
 from trustsurvey.report.methods import methods_section
 from trustsurvey.report.parts import Report, Section
 from trustsurvey.report.questions import question_sections
+from trustsurvey.report.routes import route_sections
 
 # Each gives no section if the study has no block of its type.
 BLOCK_SECTIONS: list[Callable[[Exported, Options], list[Section]]] = [
     grade_sections,
+    attribute_sections,
+    route_sections,
     question_sections,
 ]
 TICKS = 1000

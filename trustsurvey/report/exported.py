@@ -55,6 +55,9 @@ class Exported:
             return bool(self.manifest.get("synthetic"))
         return bool(self.interactions.rows["ego"].str.starts_with("synthetic-").all())
 
+    def has(self, name: str) -> bool:
+        return self._path(name) is not None
+
     def table(self, name: str, *texts: str, numbers: tuple[str, ...] = ()) -> pl.DataFrame:
         """These columns; with no rows if the export has none."""
         if not (path := self._path(name)):

@@ -9,6 +9,18 @@ from trustsurvey.report.cohorts import Cohort
 from trustsurvey.report.exported import Exported, Options
 from trustsurvey.report.parts import Section
 
+# What is said if the export has rows in that table.
+BY_TABLE = {
+    "ratings": "Participants rated friends from 1 to 10 on eight attributes of trust; a mean of "
+    "7.5 or more classed a friend as best, and a lower one as average.",
+    "route_choices": "In each scenario they chose a route on a made-up map, and commented on it.",
+    "triads": "They then trusted or distrusted two random non-neutral comments on that route by "
+    "two other people, each shown with its author's class; seed comments filled in where there "
+    "were too few. The authors' tie was positive if their comments took the same stance, and a "
+    "triad was balanced if its three signs multiplied to plus. The balanced share was compared "
+    f"with {RESAMPLES:,} shuffles of the answers.",
+}
+
 
 def methods_section(exported: Exported, cohorts: list[Cohort], options: Options) -> Section:
     sentences = ["All participants are synthetic."] if exported.is_synthetic else []
@@ -24,11 +36,17 @@ def methods_section(exported: Exported, cohorts: list[Cohort], options: Options)
             f"learned were evaluated by {FOLDS}-fold cross-validation over participants."
         )
     sentences += _lists(exported)
+    sentences += [sentence for table, sentence in BY_TABLE.items() if exported.has(table)]
     sentences.append(
         f"Intervals are 95% percentile bootstrap intervals over participants ({RESAMPLES:,} "
-        "resamples). Algorithms were compared by two-sided Wilcoxon signed-rank tests (normal "
-        f"approximation) with Holm's correction. The random seed was {options.seed}."
+        "resamples)."
     )
+    if cohorts or exported.has("grades"):
+        sentences.append(
+            "Algorithms were compared by two-sided Wilcoxon signed-rank tests (normal "
+            "approximation) with Holm's correction."
+        )
+    sentences.append(f"The random seed was {options.seed}.")
     if version := exported.manifest.get("versions", {}).get("trustsurvey"):
         sentences.append(f"The data were exported by trustsurvey {version}.")
     return Section("Methods", " ".join(sentences))

@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 from trustsurvey.defaults import THESIS_PARTICIPANTS
 from trustsurvey.errors import InputError
 from trustsurvey.sources.synthetic.population import PARTICIPANTS_PER_COMMUNITY, Population
+from trustsurvey.study.actors import Actor
 from trustsurvey.study.blocks import ConnectBlock
 from trustsurvey.study.imports import give_unreviewed
 from trustsurvey.study.models import Study, SyntheticPopulation, now
 from trustsurvey.study.participants import enrol, join_wave
-from trustsurvey.study.simulation import SIMULATIONS, Actor
+from trustsurvey.study.simulation import SIMULATIONS
 from trustsurvey.study.studies import create_study, current_wave, file_of, find_study
 from trustsurvey.study.study_file import bundled_study
 

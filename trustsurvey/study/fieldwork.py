@@ -11,6 +11,7 @@ from trustsurvey.sources.reading import Reading
 from trustsurvey.study import audit, imports
 from trustsurvey.study.connecting import after_deleting
 from trustsurvey.study.database import lock
+from trustsurvey.study.directory import erase_display_names
 from trustsurvey.study.friends import erase_names
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.models import (
@@ -59,6 +60,7 @@ def _end(session: Session, study: Study) -> None:
     named = select(Participant).join(Names).where(Participant.study_id == study.id)
     for participant in session.scalars(named).all():
         erase_names(session, participant)
+    erase_display_names(session, study)
 
 
 def _delete(session: Session, study: Study) -> None:

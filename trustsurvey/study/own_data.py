@@ -6,9 +6,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from trustsurvey.study.counts import load_counts, load_monthly
+from trustsurvey.study.directory import display_name, listed
 from trustsurvey.study.friends import load_names
 from trustsurvey.study.imports import find_import
-from trustsurvey.study.models import Answer, Draft, Participant, Participation, ShownList
+from trustsurvey.study.models import (
+    Answer,
+    Draft,
+    Judgement,
+    Participant,
+    Participation,
+    Rating,
+    RouteComment,
+    ShownList,
+)
 from trustsurvey.study.participants import pseudonym, recruit_of
 from trustsurvey.study.studies import file_of, kind_ids
 
@@ -52,7 +62,30 @@ def own_data(session: Session, participant: Participant) -> dict[str, Any]:
             each.question: [entry.friend_number for entry in each.entries]
             for each in hers(ShownList)
         },
+        "display_name": display_name(session, participant) or None,
+        "ratings": _ratings(session, hers(Rating)),
+        "route_comments": _fields(
+            hers(RouteComment), "scenario", "route", "stance", "text", "created_at", "hidden_at"
+        ),
+        "judgements": _fields(
+            hers(Judgement), "scenario", "place", "author_class", "sign", "answered_at"
+        ),
     }
+
+
+def _fields(rows: list[Any], *names: str) -> list[dict[str, Any]]:
+    return [{name: getattr(row, name) for name in names} for row in rows]
+
+
+def _ratings(session: Session, ratings: list[Rating]) -> list[dict[str, Any]]:
+    """An imported friend goes by number, and one from the directory by display name."""
+    rated = listed(session, Participant.id.in_([each.rated_id for each in ratings]))
+    names: dict[int | None, str] = {friend.number: friend.name for friend in rated}
+    return [
+        {"friend": names.get(each.rated_id, each.friend_number), "answered_at": each.answered_at}
+        | each.points
+        for each in ratings
+    ]
 
 
 def _friends(session: Session, participant: Participant, count: int) -> list[dict[str, Any]]:

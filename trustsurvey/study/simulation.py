@@ -1,33 +1,16 @@
 """How made-up participants answer each type of block."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
-import numpy as np
 from sqlalchemy.orm import Session
 
-from trustsurvey.sources.synthetic.population import Persona
+from trustsurvey.study import route_simulation
+from trustsurvey.study.actors import Actor
 from trustsurvey.study.blocks import ListsBlock, RankingBlock, TextBlock
-from trustsurvey.study.blocks.base import Block
 from trustsurvey.study.blocks.closed import ClosedBlock
-from trustsurvey.study.models import Answer, Participant, Participation, Pick
 from trustsurvey.study.rankings import make_picks
 from trustsurvey.study.shown_lists import find_top_friends, store_lists
-from trustsurvey.study.survey import new_answer
-
-
-class Actor(NamedTuple):
-    persona: Persona
-    participant: Participant
-    participation: Participation
-
-    def random(self, block: Block) -> np.random.Generator:
-        return np.random.default_rng([self.participation.seed, *block.key.encode()])
-
-    def answer(
-        self, block: Block, step: str, value: dict[str, Any], picks: Sequence[Pick] = ()
-    ) -> Answer:
-        return new_answer(self.participant, self.participation.wave, step, block.type, value, picks)
 
 
 def _rank(session: Session, cast: list[Actor], block: RankingBlock) -> None:
@@ -65,4 +48,9 @@ SIMULATIONS: dict[str, Callable[[Session, list[Actor], Any], None]] = {
     "text": _write,
     "choice": _choose,
     "scale": _choose,
+    "directory": route_simulation.list_themselves,
+    "attributes": route_simulation.rate,
+    "scenario": route_simulation.travel,
+    "balance": route_simulation.judge,
+    "feed": route_simulation.read,
 }

@@ -1,6 +1,7 @@
 """Made-up participants who take a survey over HTTP, knowing only what its pages say."""
 
 import random
+import secrets
 import statistics
 import time
 from collections import Counter
@@ -49,6 +50,9 @@ class Page(HTMLParser):
             self.buttons.append(value)
         elif tag == "textarea":
             self.forms[-1].values[name] = "Written by a bot."
+        elif tag == "input" and found.get("type") == "text":
+            # Not from the seed: a display name can be taken only once, also by a second run.
+            self.forms[-1].values[name] = value or f"Bot {secrets.token_hex(4)}"
         elif tag == "input" and found.get("type") == "radio":
             self.forms[-1].choices.setdefault(name, []).append(value)
         elif tag == "input" and (found.get("type") != "checkbox" or "required" in found):
@@ -122,7 +126,9 @@ def _fill(page: Page, roll: random.Random) -> dict[str, str]:
         # The last on offer is "someone who is not listed", who can be picked any number of times.
         friends = roll.sample(offered[:-1], len(offered) - 1) + offered[-1:] * form.wanted_picks
         return values | {"picks": ",".join(friends[: form.wanted_picks]), "do": "confirm"}
-    return values | ({"do": page.buttons[0]} if page.buttons else {})
+    # Buttons such as rate:1 and rate:2 do the same thing to different people.
+    alike = [x for x in page.buttons if x.partition(":")[0] == page.buttons[0].partition(":")[0]]
+    return values | ({"do": roll.choice(alike)} if alike else {})
 
 
 def _page(response: requests.Response) -> Page:

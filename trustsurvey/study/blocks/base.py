@@ -41,6 +41,7 @@ class Block(Section):
     key: Name
 
     needs_friends: ClassVar[bool] = False
+    is_single: ClassVar[bool] = False
     # The types of block that may not come later.
     comes_after: ClassVar[tuple[str, ...]] = ()
 
@@ -64,11 +65,20 @@ class Block(Section):
 
     def check_place(self, earlier: list["Block"], later: list["Block"]) -> None:
         """Raise ValueError if it cannot stand between these blocks."""
+        if self.is_single and any(block.type == self.type for block in earlier):
+            raise ValueError(f"there can be only one {self.type} block")
         if self.needs_friends and all(block.type != "connect" for block in earlier):
             raise ValueError(f"the block {self.key!r} needs a connect block before it")
         for block in later:
             if block.type in self.comes_after:
                 raise ValueError(f"the block {block.key!r} must come before {self.key!r}")
+
+    def refer_to(self, earlier: list["Block"], block_type: str, key: str) -> "Block":
+        """The earlier block that this one builds on."""
+        for block in earlier:
+            if (block.type, block.key) == (block_type, key):
+                return block
+        raise ValueError(f"the block {self.key!r} needs a {block_type} block {key!r} before it")
 
     def applies(self, standing: Standing) -> bool:
         return not (self.needs_friends and standing.friend_count == 0)

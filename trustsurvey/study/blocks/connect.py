@@ -1,6 +1,6 @@
 """The participant brings her friends and counts, and reviews them."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -26,15 +26,13 @@ class ConnectBlock(Block):
     mutuals_only: bool = False
     kinds: list[Kind] | None = Field(default=None, min_length=1)
 
+    is_single: ClassVar[bool] = True
+
     @property
     def offered(self) -> list[str]:
         """Facebook's API seldom names people, so its archive is always there to go on to."""
         fallback = ["facebook_archive"] if "facebook" in self.sources else []
         return list(dict.fromkeys([*self.sources, *fallback]))
-
-    def check_place(self, earlier: list[Block], later: list[Block]) -> None:
-        if any(block.type == self.type for block in earlier):
-            raise ValueError("there can be only one connect block")
 
     def is_done(self, step: str, standing: Standing) -> bool:
         return standing.friend_count is not None

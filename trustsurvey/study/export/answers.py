@@ -1,40 +1,25 @@
 """The tables of what participants were shown and what they answered."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import Select, null, select
+from sqlalchemy import null
 from sqlalchemy.orm import Session
 
 from trustsurvey.sources.csv_output import whole_where_possible
+from trustsurvey.study.export import routes
 from trustsurvey.study.export.codebook import build_table, described
+from trustsurvey.study.export.rows import answers_of, rows_of
 from trustsurvey.study.graph import load_rankings
-from trustsurvey.study.models import Answer, Friend, ListEntry, Participant, ShownList, Study, Wave
-
-
-def rows_of(study: Study, model: Any, *columns: Any) -> Select[*tuple[Any, ...]]:
-    """The ego's key, the wave's number and `columns`, of the study's rows of `model`."""
-    return (
-        select(Participant.person_key, Wave.number, *columns)
-        .select_from(model)
-        .join(Participant, Participant.id == model.participant_id)
-        .join(Wave, Wave.id == model.wave_id)
-        .where(Participant.study_id == study.id)
-        .order_by(Participant.person_key, model.id)
-    )
-
-
-def answers_of(session: Session, study: Study, *block_types: str) -> Any:
-    """Rows of ego, wave, question, value and time."""
-    answers = rows_of(study, Answer, Answer.question, Answer.value, Answer.answered_at)
-    return session.execute(answers.where(Answer.block_type.in_(block_types)))
+from trustsurvey.study.models import Answer, Friend, ListEntry, ShownList, Study
+from trustsurvey.study.studies import all_waves, file_of
 
 
 def written_comments(session: Session, study: Study) -> pl.DataFrame:
     answers = answers_of(session, study, "text")
     rows = [(*key, value["text"], time) for *key, value, time in answers if value["text"]]
-    return build_table("comments", rows)
+    return build_table("comments", [*rows, *routes.comment_texts(session, study)])
 
 
 def _rankings(session: Session, study: Study) -> pl.DataFrame:
@@ -96,9 +81,30 @@ def _grades(session: Session, study: Study) -> pl.DataFrame:
     return build_table("grades", rows)
 
 
-ANSWER_TABLES: dict[str, Callable[[Session, Study], pl.DataFrame]] = {
-    "rankings": _rankings,
-    "lists": _lists,
-    "grades": _grades,
-    "answers": _closed_answers,
+class AnswerTable(NamedTuple):
+    build: Callable[[Session, Study], pl.DataFrame]
+    only_with: tuple[str, ...] = ()  # a block of one of these types
+
+
+ANSWER_TABLES = {
+    "rankings": AnswerTable(_rankings),
+    "lists": AnswerTable(_lists),
+    "grades": AnswerTable(_grades),
+    "answers": AnswerTable(_closed_answers),
+    "ratings": AnswerTable(routes.ratings, ("attributes",)),
+    "routes": AnswerTable(routes.routes, ("scenario",)),
+    "route_choices": AnswerTable(routes.route_choices, ("scenario",)),
+    "route_comments": AnswerTable(routes.route_comments, ("scenario",)),
+    "judgements": AnswerTable(routes.judgements, ("balance",)),
+    "triads": AnswerTable(routes.triads, ("balance",)),
+    "edges": AnswerTable(routes.edges, ("attributes", "balance")),
 }
+
+
+def answer_tables(session: Session, study: Study) -> dict[str, pl.DataFrame]:
+    types = {block.type for wave in all_waves(session, study) for block in file_of(wave).blocks}
+    return {
+        name: table.build(session, study)
+        for name, table in ANSWER_TABLES.items()
+        if not table.only_with or types.intersection(table.only_with)
+    }

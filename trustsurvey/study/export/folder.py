@@ -15,7 +15,7 @@ from trustsurvey.defaults import DEFAULT_SEED
 from trustsurvey.report.exported import MANIFEST
 from trustsurvey.sources.csv_output import TIME_FORMAT, write_batches
 from trustsurvey.study.database import snapshot
-from trustsurvey.study.export.answers import ANSWER_TABLES, written_comments
+from trustsurvey.study.export.answers import answer_tables, written_comments
 from trustsurvey.study.export.codebook import codebook
 from trustsurvey.study.export.design import design_tables
 from trustsurvey.study.export.networks import Network
@@ -42,7 +42,7 @@ def write_export(
 
     with snapshot(session):
         tables = design_tables(session, study)
-        tables |= {name: build(session, study) for name, build in ANSWER_TABLES.items()}
+        tables |= answer_tables(session, study)
         if comments:
             tables["comments"] = written_comments(session, study)
         for name, table in tables.items():

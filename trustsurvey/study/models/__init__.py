@@ -12,6 +12,7 @@ from trustsurvey.study.models.participants import (
     Participation,
 )
 from trustsurvey.study.models.research import Attempts, LogEntry, Researcher, Role, Task, TaskState
+from trustsurvey.study.models.routes import Judgement, Listing, Rating, RouteComment
 from trustsurvey.study.models.studies import (
     KeyCheck,
     Kind,

@@ -1,0 +1,20 @@
+"""The participant reads a scenario's comments, ordered by her trust in their authors."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from trustsurvey.study.blocks.base import Block, Name
+
+
+class FeedBlock(Block):
+    type: Literal["feed"]
+    scenario: Name
+    length: int = Field(default=10, ge=1, le=100)
+
+    # What she reads here would colour her own comments and judgements.
+    comes_after: ClassVar[tuple[str, ...]] = ("scenario", "balance")
+
+    def check_place(self, earlier: list[Block], later: list[Block]) -> None:
+        super().check_place(earlier, later)
+        self.refer_to(earlier, "scenario", self.scenario)

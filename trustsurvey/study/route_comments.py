@@ -1,0 +1,92 @@
+"""Posting a comment on a route, and the researchers' review of such comments."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from sqlalchemy import Row, Select, func, select
+from sqlalchemy.orm import Session
+
+from trustsurvey.errors import InputError
+from trustsurvey.study.blocks import ScenarioBlock
+from trustsurvey.study.database import lock
+from trustsurvey.study.models import Participant, RouteComment, Study, Wave, now
+from trustsurvey.study.survey import OutOfDateError, Step, Survey
+from trustsurvey.study.tasks import forget_results
+
+
+def scenario_of(survey: Survey, key: str) -> ScenarioBlock:
+    return next(block for block in survey.file.blocks_of(ScenarioBlock) if block.key == key)
+
+
+def chosen_route(survey: Survey, scenario: str) -> str:
+    return str(survey.answers[scenario].value["route"])
+
+
+def her_comment(survey: Survey, scenario: str) -> RouteComment | None:
+    hers = select(RouteComment).filter_by(participant_id=survey.participant.id, scenario=scenario)
+    return survey.session.scalar(hers)
+
+
+def others_comments(survey: Survey, scenario: str, route: str) -> Select[RouteComment]:
+    """Those that she may read. Waves are kept apart, since their scenarios can differ."""
+    return (
+        select(RouteComment)
+        .filter_by(wave_id=survey.participation.wave_id, scenario=scenario, route=route)
+        .filter_by(hidden_at=None)
+        .where(RouteComment.participant_id != survey.participant.id)
+    )
+
+
+def post_comment(survey: Survey, step: Step, route: str, stance: str, text: str) -> None:
+    """`route` is the one that her page showed. The same comment again changes nothing."""
+    scenario = cast(ScenarioBlock, step.block).key
+    survey.begin_change()
+    if posted := her_comment(survey, scenario):
+        if (posted.route, posted.stance, posted.text) != (route, stance, text):
+            raise OutOfDateError
+    elif route != chosen_route(survey, scenario):
+        raise OutOfDateError
+    else:
+        survey.session.add(
+            RouteComment(
+                participant_id=survey.participant.id,
+                wave_id=survey.participation.wave_id,
+                scenario=scenario,
+                route=route,
+                stance=stance,
+                text=text,
+            )
+        )
+        survey.store(step, {})
+    survey.commit()
+
+
+def count_comments(session: Session, study: Study) -> int:
+    return session.scalar(select(func.count()).select_from(_all_of(study).subquery())) or 0
+
+
+def newest_comments(
+    session: Session, study: Study, skipped: int, most: int
+) -> Sequence[Row[RouteComment, int, int]]:
+    """Each with its author's key and its wave's number."""
+    rows = _all_of(study).add_columns(Participant.person_key, Wave.number)
+    rows = rows.join(Wave, Wave.id == RouteComment.wave_id).order_by(RouteComment.id.desc())
+    return session.execute(rows.offset(skipped).limit(most)).all()
+
+
+def hide_comment(session: Session, study: Study, comment_id: int, *, is_hidden: bool) -> bool:
+    """Whether that changed anything."""
+    lock(session, study)
+    found = _all_of(study).where(RouteComment.id == comment_id)
+    comment = session.scalar(found) if 0 < comment_id < 2**31 else None
+    if comment is None:
+        raise InputError("That comment is gone. Its author may have withdrawn.")
+    if bool(comment.hidden_at) == is_hidden:
+        return False
+    comment.hidden_at = now() if is_hidden else None
+    forget_results(session, study)
+    return True
+
+
+def _all_of(study: Study) -> Select[RouteComment]:
+    return select(RouteComment).join(Participant).where(Participant.study_id == study.id)

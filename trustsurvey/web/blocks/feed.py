@@ -1,0 +1,27 @@
+"""Reading a route's comments."""
+
+from typing import Any, cast
+
+from flask import request
+from flask.typing import ResponseReturnValue
+
+from trustsurvey.study.blocks import FeedBlock
+from trustsurvey.study.feed import read_feed
+from trustsurvey.study.route_comments import chosen_route, scenario_of
+from trustsurvey.study.survey import Step, Survey
+from trustsurvey.web.blocks.answer_form import answer_page
+
+
+def page(survey: Survey, step: Step) -> ResponseReturnValue:
+    block = cast(FeedBlock, step.block)
+
+    def comments() -> dict[str, Any]:
+        scenario, route = scenario_of(survey, block.scenario), request.args.get("route", "")
+        route = route if route in scenario.routes else chosen_route(survey, block.scenario)
+        order = "newest" if request.args.get("order") == "newest" else "trust"
+        entries = read_feed(survey, block.scenario, route, by_trust=order == "trust")
+        shown = entries if "all" in request.args else entries[: block.length]
+        about = {"scenario": scenario, "route": route, "order": order}
+        return about | {"entries": shown, "total": len(entries)}
+
+    return answer_page(survey, step, {}, comments)

@@ -6,6 +6,7 @@ import json
 import os
 import random
 import signal
+import subprocess
 import time
 import zipfile
 from collections import Counter
@@ -141,7 +142,8 @@ def test_no_acknowledged_answer_is_lost_when_processes_are_killed(
 def starve(process, limit):
     """Writes past `limit` bytes of any file fail, as they do on a full disk."""
     for each in (process, *process.children()):
-        each.rlimit(psutil.RLIMIT_FSIZE, (limit, psutil.RLIM_INFINITY))
+        command = ["prlimit", f"--pid={each.pid}", f"--fsize={limit}:"]
+        subprocess.run(command, user=each.uids().real, group=each.gids().real, check=True)
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="sets another process's limits")
@@ -165,7 +167,7 @@ def test_trouble_gets_a_clear_page_and_the_study_carries_on(
     if either_database == "sqlite":
         starve(psutil.Process(server.popen.pid), 0)
         failed = send()
-        starve(psutil.Process(server.popen.pid), psutil.RLIM_INFINITY)
+        starve(psutil.Process(server.popen.pid), "unlimited")
     else:
         postgresql = request.getfixturevalue("postgresql")
         if trouble == "full disk":

@@ -62,7 +62,9 @@ def test_a_backup_restores_into_an_empty_home_of_either_engine(
     assert "The key is not in it" in run("backup", file).stderr
     assert "exists" in run("backup", file, code=2).stderr
     assert os.name != "posix" or file.stat().st_mode & 0o077 == 0
-    assert bytes.fromhex((home / "secret.key").read_text()) not in file.read_bytes()
+    assert bytes.fromhex((home / "secret.key").read_text()) not in gzip.decompress(
+        file.read_bytes()
+    )
 
     monkeypatch.setenv("TRUSTSURVEY_HOME", str(tmp_path / "empty"))
     monkeypatch.setenv("TRUSTSURVEY_DATABASE_URL", postgresql.new_database() * (into != "sqlite"))
@@ -79,7 +81,7 @@ def test_restore_replaces_nothing_unasked_and_keeps_what_it_replaces(
     before = exported()
     site.visit(filled).finish()
     after = exported()
-    cut_off = write((tmp_path / "backup").read_bytes()[:-5000], "cut-off")
+    cut_off = write((tmp_path / "backup").read_bytes()[:-50], "cut-off")
     for arguments, cause in [
         ([tmp_path / "backup"], "has studies"),
         ([cut_off, "--replace"], "not a whole"),
@@ -128,7 +130,7 @@ def test_a_second_machine_never_makes_a_key_of_its_own(run, postgresql, monkeypa
 
 @pytest.mark.parametrize("stored", sorted(STORED.glob("*.json.gz")), ids=lambda path: path.name)
 def test_a_stored_database_is_backed_up_and_migrated_whole(
-    stored, either_database, home, tmp_path, exported
+    stored, either_database, home, tmp_path, exported, write
 ):
     content, revision = json.loads(gzip.decompress(stored.read_bytes())), stored.name[:4]
     with closing(sqlite3.connect(tmp_path / "old")) as file:
@@ -145,5 +147,5 @@ def test_a_stored_database_is_backed_up_and_migrated_whole(
     copies = list(home.glob("backups/*"))
     assert len(copies) == (revision != known_revisions()[-1])
     for copy in copies:
-        with opened_file(copy) as engine:
+        with opened_file(write(gzip.decompress(copy.read_bytes()), "copy")) as engine:
             assert stored_revision(engine) == revision

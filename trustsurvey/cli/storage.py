@@ -60,4 +60,4 @@ def move(url: str) -> None:
     with opened_installation() as (installation, _):
         settings = installation.settings
     old = move_to_postgresql(settings, url)
-    say(f"Moved, as the home's settings.env now says. The old file is {old}, for 14 days.")
+    say(f"Moved, as the home's settings.env now says. A backup is in {old}, for 14 days.")

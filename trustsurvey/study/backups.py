@@ -1,7 +1,13 @@
-"""Backups. One is an SQLite file, whichever engine it came from, and never holds the key."""
+"""Backups. One is a gzipped SQLite file, whichever engine it came from, and never holds the key.
 
+gzip's checksum notices damage that SQLite's own check would pass.
+"""
+
+import gzip
 import os
+import shutil
 import tempfile
+import zlib
 from datetime import timedelta
 from pathlib import Path
 
@@ -29,10 +35,13 @@ def write_backup(engine: Engine, path: Path, *, replace: bool = False) -> None:
         raise InputError(f"{path} is the database itself.")
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            draft = Path(folder) / "backup"
+            copy, draft = Path(folder) / "copy", Path(folder) / "packed"
+            copy_to_file(engine, copy)
             draft.touch(mode=0o600)
-            copy_to_file(engine, draft)
-            with draft.open("rb+") as file:
+            with copy.open("rb") as plain, draft.open("wb") as file:
+                with gzip.GzipFile("", "wb", 1, file) as packed:
+                    shutil.copyfileobj(plain, packed)
+                file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
     except OSError as error:
@@ -41,14 +50,24 @@ def write_backup(engine: Engine, path: Path, *, replace: bool = False) -> None:
         raise InputError(f"{path}: cannot be written: {error.orig}") from None
 
 
+def unpack_backup(path: Path, target: Path) -> None:
+    try:
+        with gzip.open(path) as packed, target.open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path}: this is not a whole trustsurvey backup.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be unpacked: {error.strerror}") from None
+
+
 def keep_safety_copy(engine: Engine, home: Path, occasion: str) -> Path:
     (home / SAFETY_FOLDER).mkdir(mode=0o700, exist_ok=True)
-    path = home / SAFETY_FOLDER / f"before-{occasion}-{now():%Y%m%dT%H%M%S.%fZ}.sqlite"
+    path = home / SAFETY_FOLDER / f"before-{occasion}-{now():%Y%m%dT%H%M%S.%fZ}.sqlite.gz"
     write_backup(engine, path)
     return path
 
 
-def prune_safety_copies(home: Path, lifetime: timedelta = SAFETY_COPY_LIFETIME) -> None:
-    for path in (home / SAFETY_FOLDER).glob("before-*.sqlite"):
-        if path.stat().st_mtime <= (now() - lifetime).timestamp():
+def prune_safety_copies(home: Path) -> None:
+    for path in (home / SAFETY_FOLDER).glob("before-*.sqlite.gz"):
+        if path.stat().st_mtime <= (now() - SAFETY_COPY_LIFETIME).timestamp():
             path.unlink(missing_ok=True)

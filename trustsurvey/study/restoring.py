@@ -1,6 +1,5 @@
 """Putting a backup in place, and moving an installation to PostgreSQL."""
 
-import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
 from trustsurvey.study import models
-from trustsurvey.study.backups import SAFETY_FOLDER, keep_safety_copy
+from trustsurvey.study.backups import keep_safety_copy, unpack_backup
 from trustsurvey.study.copying import opened_file, replace_rows
 from trustsurvey.study.database import DATABASE_FILE, connect, purge_deleted
 from trustsurvey.study.installation import KEY_FILE, key_fits, open_database
@@ -56,7 +55,7 @@ def restore(
 
 
 def move_to_postgresql(settings: Settings, url: str) -> Path:
-    """Returns where the SQLite file went. From then on, the home's settings name the new place."""
+    """Returns a backup of the old database. The home's settings then name the new one."""
     path = settings.home / DATABASE_FILE
     if settings.database_url:
         raise InputError("Only the home's own SQLite database can move. Use backup and restore.")
@@ -69,6 +68,7 @@ def move_to_postgresql(settings: Settings, url: str) -> Path:
             raise InputError("That database already has studies.")
         _check_nobody_uses(path)
         with opened_file(path) as source:
+            kept = keep_safety_copy(source, settings.home, "move")
             replace_rows(source, target)
         _check_nobody_uses(path)
     except DBAPIError as error:
@@ -76,9 +76,8 @@ def move_to_postgresql(settings: Settings, url: str) -> Path:
     finally:
         target.dispose()
     store_setting(settings.home, "database_url", url)
-    (settings.home / SAFETY_FOLDER).mkdir(mode=0o700, exist_ok=True)
-    path.touch()
-    return path.replace(settings.home / SAFETY_FOLDER / "before-move.sqlite")
+    path.unlink()
+    return kept
 
 
 def _check_nobody_uses(path: Path) -> None:
@@ -99,20 +98,17 @@ def _has_studies(engine: Engine) -> bool:
 @contextmanager
 def _working_copy(backup: Path, home: Path) -> Iterator[Engine]:
     """Checked and migrated. The backup itself is never changed."""
-    with (
-        tempfile.TemporaryDirectory(dir=home, prefix=".restoring-") as folder,
-        opened_file(shutil.copyfile(backup, Path(folder) / "copy")) as engine,
-    ):
-        try:
-            with engine.connect() as connection:
-                is_whole = connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
-            is_ours = is_whole and stored_revision(engine)
-        except DBAPIError:
-            is_ours = False
-        if not is_ours:
-            raise InputError(f"{backup}: this is not a whole trustsurvey backup.")
-        migrate(engine)
-        yield engine
+    with tempfile.TemporaryDirectory(dir=home, prefix=".restoring-") as folder:
+        unpack_backup(backup, Path(folder) / "copy")
+        with opened_file(Path(folder) / "copy") as engine:
+            try:
+                revision = stored_revision(engine)
+            except DBAPIError:
+                revision = None
+            if revision is None:
+                raise InputError(f"{backup}: this is not a whole trustsurvey backup.")
+            migrate(engine)
+            yield engine
 
 
 def _change_key(engine: Engine, key: Key) -> None:

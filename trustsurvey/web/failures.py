@@ -5,20 +5,21 @@ import logging
 from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from sqlalchemy.exc import InterfaceError, OperationalError, TimeoutError
+from sqlalchemy.exc import InterfaceError, InternalError, OperationalError, TimeoutError
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from trustsurvey.errors import describe_failure
 from trustsurvey.study.database import is_reachable
 from trustsurvey.web.context import services
 
+_PASSING = OperationalError, InterfaceError, InternalError, TimeoutError, OSError
 log = logging.getLogger(__name__)
 
 
 def handle_failures(app: Flask) -> None:
     def fail(error: Exception) -> ResponseReturnValue:
         """Flask's own handling would log the path, which can be a private link."""
-        passes = isinstance(error, OperationalError | InterfaceError | TimeoutError | OSError)
+        passes = isinstance(error, _PASSING)
         if app.testing and not passes:
             raise error
         log.error("%s failed: %s", request.endpoint, describe_failure(error))

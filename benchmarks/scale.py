@@ -1,0 +1,99 @@
+"""What users touch, in synthetic studies of several sizes.
+
+python -m benchmarks.scale [--sizes 200 2000] [--postgresql BIN_FOLDER] [--report]
+"""
+
+import argparse
+import os
+import random
+import statistics
+import subprocess
+import time
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import psutil
+import requests
+
+from benchmarks.postgresql import running_postgresql
+from benchmarks.serving import COMMAND, peak_megabytes, run, scratch_home, serving
+from trustsurvey.study.demo import demo_study
+from trustsurvey.study.installation import Installation
+from trustsurvey.web.bots import Page, _fill
+
+NEWCOMERS = 12
+
+
+def time_command(name: str, *arguments: object) -> None:
+    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    command = [*COMMAND, *map(str, arguments)]
+    with (
+        subprocess.Popen(command, stdout=quiet, stderr=quiet) as process,
+        peak_megabytes(psutil.Process(process.pid)) as peak,
+    ):
+        failed = process.wait()
+    print(f"  {name}: {time.perf_counter() - started:.2f} s, {peak[0]:.0f} MB", "FAILED" * failed)
+
+
+def time_survey(link: str) -> None:
+    """The median submit that leads to each kind of page, one participant at a time."""
+    times = defaultdict(list)
+    for seed in range(NEWCOMERS):
+        with requests.Session() as http:
+            page, roll = Page(http.get(link)), random.Random(seed)
+            while not page.is_finished:
+                started = time.perf_counter()
+                reply = http.post(page.forms[0].action, _fill(page, roll))
+                seconds, page = time.perf_counter() - started, Page(reply)
+                is_first_list = page.url.endswith("list-1")
+                times["her four lists" if is_first_list else "other pages"].append(seconds)
+    for name, found in times.items():
+        print(f"  {name}: {1000 * statistics.median(found):.0f} ms")
+
+
+def time_dashboard(origin: str) -> None:
+    token = run("researcher", "timer").strip().rpartition("/")[2]
+    with requests.Session() as http:
+        form = Page(http.get(f"{origin}/research/link/{token}")).forms[0]
+        first_page = http.post(form.action, form.values).url
+        for name in ("", "participants", "graph"):
+            started = time.perf_counter()
+            http.get(first_page + name).raise_for_status()
+            print(f"  {name or 'progress'} page: {1000 * (time.perf_counter() - started):.0f} ms")
+
+
+def measure(size: int, with_report: bool) -> None:
+    with scratch_home() as folder:
+        with closing(Installation()) as installation, installation.transaction() as session:
+            demo_study(session, "friend-trust", size)
+        with serving("serve") as (link, _):
+            time_survey(link)
+            time_dashboard(link.partition("/s/")[0])
+        time_command("export", "export", "--out", folder / "export")
+        if with_report:
+            files = folder / "export" / "interactions.csv", folder / "export" / "rankings.csv"
+            time_command("evaluate", "evaluate", *files)
+            time_command("report", "report", "--out", folder / "report")
+            time_command("import", "import", *files)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", nargs="+", type=int, default=[200, 2000])
+    parser.add_argument("--postgresql", type=Path, help="The folder of initdb and pg_ctl.")
+    parser.add_argument("--report", action="store_true", help="Also evaluate, report and import.")
+    arguments = parser.parse_args()
+    time_command("--help", "--help")
+    with ExitStack() as stack:
+        programs = arguments.postgresql
+        server = programs and stack.enter_context(running_postgresql(programs, fsync=True))
+        for size in arguments.sizes:
+            if server:
+                os.environ["TRUSTSURVEY_DATABASE_URL"] = server.new_database()
+            print(f"{size:,} participants", flush=True)
+            measure(size, arguments.report)
+
+
+if __name__ == "__main__":
+    main()

@@ -13,6 +13,7 @@ from collections.abc import Iterable
 
 import networkx as nx
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks import networkx_trust
 from benchmarks.timing import timed
@@ -90,7 +91,9 @@ def main() -> None:
         study[ego][friend] = row
 
     interactions = Interactions(people, egos, alters, USUAL_KINDS, counts)
-    ours, seconds = timed(lambda: our_scores(interactions), repeats=10)
+    # One thread, as the peer has.
+    with threadpool_limits(1):
+        ours, seconds = timed(lambda: our_scores(interactions), repeats=10)
     (own, graphs), building = timed(lambda: own_scores(study))
     tuned, sharing = timed(lambda: inferred_scores(study, graphs, study, share=True))
     sample = list(study)[::SAMPLE_STEP]

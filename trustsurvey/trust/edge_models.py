@@ -109,7 +109,7 @@ def _tabulate(
     def describe(hidden: Ints, sources: Ints, targets: Ints, own: np.random.Generator) -> Singles:
         features = Evidence(graph.without(hidden), scale, own).features(sources, targets)
         column = np.dtype((np.float32, (len(sources),)))
-        return np.fromiter((values for _, values in features), column).T
+        return np.asarray(np.fromiter((values for _, values in features), column), np.float32).T
 
     jobs = [(np.empty(0, np.int64), sources, targets)]
     jobs += [(fold, graph.sources[fold], graph.targets[fold]) for fold in folds]

@@ -94,9 +94,10 @@ def explore(planes: Planes, box: Ints, step: int, best: Ints, budget: int, work:
 
         axis, widest = 0, 0.0
         for kind in range(kinds):
-            width = spreads[level, kind] * (boxes[top, HIGH, kind] - boxes[top, LOW, kind])
-            if width > widest:
-                axis, widest = kind, width
+            # A split also takes out the step between its halves.
+            width = boxes[top, HIGH, kind] - boxes[top, LOW, kind]
+            if width and spreads[level, kind] * (width + step) > widest:
+                axis, widest = kind, spreads[level, kind] * (width + step)
         low, high = boxes[top, LOW, axis], boxes[top, HIGH, axis]
         middle = _last_of_lower_half(low, high, step)
         halves_row = row // 2 * 2 + 2
@@ -226,6 +227,8 @@ def _pack(planes: Planes, level: int, row: int, work: Workspace) -> None:
     normals, kinds = planes.normals, planes.normals.shape[1]
     first_plane, largest = work.levels[level, FIRST_PLANE], (1 << SHORT_BITS) - 1
     source, entry, place = work.levels[level, FIRST_PICK], 0, 0
+    for kind in range(kinds):
+        work.spreads[level, kind] = 1e-60
     last_source = work.levels[level + 1, FIRST_PICK]
     for group in range(work.groups.shape[2]):
         while source < last_source and planes.groups[picks[source, PICK]] == group:
@@ -234,12 +237,15 @@ def _pack(planes: Planes, level: int, row: int, work: Workspace) -> None:
                 plane = work.open_planes[first_plane + at]
                 low, high, tie = ranges[at, LOW], ranges[at, HIGH], ranges[at, TIE]
                 # The range must fit, and one unit must be more than a tie.
-                extent = max(high - low + tie, tie << SHORT_BITS)
+                extent = max(high - low + tie, tie << SHORT_BITS, 1)
                 shift = max(math.frexp(float(extent))[1] + 1 - SHORT_BITS, 0)
                 lows[place] = ((low if slope > 0 else -high) >> shift) + 1
                 packed[REPEATS, place] = min(planes.repeats[plane], largest)
+                # A plane through the middle of the box has more say than one through a corner.
+                say = planes.repeats[plane] * (max(min(-low, high), 0) / extent + 1e-3) / extent
                 for kind in range(kinds):
                     normal = normals[plane, kind] * slope
+                    work.spreads[level, kind] += abs(normal) * say
                     size = min(abs(normal) >> shift, largest)
                     packed[NORMALS + kind, place] = size if normal > 0 else -size
                 place += 1
@@ -249,11 +255,6 @@ def _pack(planes: Planes, level: int, row: int, work: Workspace) -> None:
                 packed[packed_row, place] = 0
             place += 1
         work.groups[level, PACKED_END, group] = place
-    for kind in range(kinds):
-        spread = 0
-        for at in range(place):
-            spread += abs(packed[NORMALS + kind, at])
-        work.spreads[level, kind] = spread + 1e-9
 
 
 @njit(cache=True, nogil=True, inline="always")

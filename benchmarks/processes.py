@@ -14,14 +14,14 @@ class Measured(NamedTuple):
     output: str
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB at the peak"
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB at the peak"
 
 
 def measure_command(*arguments: object) -> Measured:
     command = [sys.executable, "-m", "trustsurvey", *map(str, arguments)]
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         started = time.perf_counter()
-        with subprocess.Popen(command, stdout=output) as process:
+        with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         if status:

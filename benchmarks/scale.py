@@ -7,17 +7,16 @@ import argparse
 import os
 import random
 import statistics
-import subprocess
 import time
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import psutil
 import requests
 
 from benchmarks.postgresql import running_postgresql
-from benchmarks.serving import COMMAND, peak_megabytes, run, scratch_home, serving
+from benchmarks.processes import measure_command
+from benchmarks.serving import run, scratch_home, serving
 from trustsurvey.study.demo import demo_study
 from trustsurvey.study.installation import Installation
 from trustsurvey.web.bots import Page, _fill
@@ -26,14 +25,7 @@ NEWCOMERS = 12
 
 
 def time_command(name: str, *arguments: object) -> None:
-    started, quiet = time.perf_counter(), subprocess.DEVNULL
-    command = [*COMMAND, *map(str, arguments)]
-    with (
-        subprocess.Popen(command, stdout=quiet, stderr=quiet) as process,
-        peak_megabytes(psutil.Process(process.pid)) as peak,
-    ):
-        failed = process.wait()
-    print(f"  {name}: {time.perf_counter() - started:.2f} s, {peak[0]:.0f} MB", "FAILED" * failed)
+    print(f"  {name}: {measure_command(*arguments)}", flush=True)
 
 
 def time_survey(link: str) -> None:

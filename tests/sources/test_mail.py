@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.mailboxes import maildir, mbox, message
 from trustsurvey.errors import InputError
-from trustsurvey.sources.mail.reading import is_mail, read_mail, read_mail_interactions
+from trustsurvey.sources.mail.reading import is_mail, read_mail
 
 MESSAGES = [message("ann", "bo", Cc="cy bo", Bcc="di"), message("bo", "ann"), message("ed", "ann")]
 COUNTS = {"ann bo": (1, 0, 0), "ann cy": (0, 1, 0), "ann di": (0, 0, 1), "ann ed": (0, 0, 0)} | {
@@ -17,7 +17,7 @@ ARRIVED = {"Received": "by x.org; 5 Jan 2020 12:00:00 +0000"}
 
 
 def counts(path, *owners):
-    table = read_mail_interactions(path, owners)
+    table = read_mail(path, owners).table
     rows = table.rows.select("ego", "alter", *table.kinds).iter_rows()
     return {f"{ego} {alter}".replace("@x.org", ""): tuple(rest) for ego, alter, *rest in rows}
 

@@ -31,6 +31,7 @@ def _answers_to_fit(command: Any) -> Any:
     """The command gets `files`, which is empty for a study, and a Selection's fields."""
     for option in (
         options.study,
+        options.owner,
         options.half_life,
         options.direction,
         options.wave,
@@ -56,6 +57,7 @@ def calibrate(
     grid: str,
     use: bool,
     as_json: bool,
+    owners: tuple[str, ...],
     **selection: Any,
 ) -> None:
     """Find the best weights on a grid, exactly.
@@ -65,7 +67,7 @@ def calibrate(
     if files:
         from trustsurvey.analysis.calibration.calibrate import calibrate
 
-        interactions, picks = _read(files, use or bool(study_name), **selection)
+        interactions, picks = _read(files, use or bool(study_name), owners, **selection)
         with progress_bar("Searching") as progress:
             result = calibrate(interactions, picks, algorithm, grid, progress)
         return _print(picks, result, as_json)
@@ -92,7 +94,13 @@ def calibrate(
 @click.command()
 @_answers_to_fit
 @click.option("--use", is_flag=True, help="Freeze the model for the study's next participants.")
-def learn(files: tuple[Path, ...], study_name: str | None, use: bool, **selection: Any) -> None:
+def learn(
+    files: tuple[Path, ...],
+    study_name: str | None,
+    use: bool,
+    owners: tuple[str, ...],
+    **selection: Any,
+) -> None:
     """Fit `learned` to the rankings, and print the model as JSON.
 
     `evaluate --algorithm learned` says how well such a model does on other people.
@@ -101,7 +109,7 @@ def learn(files: tuple[Path, ...], study_name: str | None, use: bool, **selectio
         from trustsurvey.analysis.learned.fitting import fit_model
         from trustsurvey.trust.algorithms import Scorer
 
-        interactions, picks = _read(files, use or bool(study_name), **selection)
+        interactions, picks = _read(files, use or bool(study_name), owners, **selection)
         return print_json(fit_model(Scorer(interactions), picks).model_dump())
 
     from trustsurvey.study.calibrations import Selection, learn_from_study
@@ -152,6 +160,7 @@ def weights(number: int | None, chosen: dict[str, float], study_name: str | None
 def _read(
     files: tuple[Path, ...],
     names_a_study: bool,
+    owners: tuple[str, ...],
     question: str | None,
     wave: str | None,
     direction: str | None,
@@ -164,7 +173,7 @@ def _read(
         raise click.UsageError("Give both INTERACTIONS and RANKINGS, or neither.")
     if names_a_study:
         raise click.UsageError("--use and --study are for a study, not for files.")
-    table = read_interactions(files[0], half_life)
+    table = read_interactions(files[0], half_life, owners)
     interactions = table.interactions(direction)
     rankings = table.rankings_for(read_rankings(files[1]), direction)
     return interactions, find_one_question(interactions, rankings, question, wave)

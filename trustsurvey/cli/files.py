@@ -36,6 +36,7 @@ def synth(participants: int, seed: int, out: Path, force: bool) -> None:
 @options.weights
 @options.direction
 @options.half_life
+@options.owner
 @options.depth
 @options.own_share
 def score(
@@ -45,6 +46,7 @@ def score(
     weights: dict[str, float],
     direction: str | None,
     half_life: float | None,
+    owners: tuple[str, ...],
     depth: int,
     own_share: float,
 ) -> None:
@@ -55,7 +57,7 @@ def score(
 
     if (algorithm == LEARNED) != bool(model):
         raise click.UsageError("learned needs --model, and no other algorithm takes one.")
-    interactions = read_interactions(interactions_file, half_life).interactions(direction)
+    interactions = read_interactions(interactions_file, half_life, owners).interactions(direction)
     scorer = Scorer(interactions, weights, depth=depth, own_share=own_share)
     if model:
         from trustsurvey.analysis.learned.model import read_model
@@ -77,6 +79,7 @@ def score(
 @options.wave
 @options.direction
 @options.half_life
+@options.owner
 @options.depth
 @options.own_share
 @click.option(
@@ -96,6 +99,7 @@ def evaluate(
     wave: str | None,
     direction: str | None,
     half_life: float | None,
+    owners: tuple[str, ...],
     depth: int,
     own_share: float,
     cutoff: int,
@@ -108,7 +112,7 @@ def evaluate(
     from trustsurvey.sources.files import read_interactions, read_rankings
     from trustsurvey.trust.algorithms import ALGORITHMS, Scorer
 
-    table = read_interactions(interactions_file, half_life)
+    table = read_interactions(interactions_file, half_life, owners)
     interactions = table.interactions(direction)
     rankings = table.rankings_for(read_rankings(rankings_file), direction)
     questions = find_picks(interactions, rankings, question, wave)

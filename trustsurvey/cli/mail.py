@@ -11,18 +11,10 @@ from trustsurvey.cli.output import print_csv, print_json, print_table, say
 if TYPE_CHECKING:
     from trustsurvey.sources.mail.messages import Mail
 
-owner = click.option(
-    "--owner",
-    "owners",
-    metavar="ADDRESS",
-    multiple=True,
-    help="The owner's address; repeat it for each of hers. In a mailbox it is otherwise guessed.",
-)
-
 
 @click.command()
 @click.argument("path", metavar="MAILBOX", type=options.INPUT)
-@owner
+@options.owner
 @click.option(
     "--algorithm",
     type=click.Choice(["tidal", "mole", "eigen"]),
@@ -77,7 +69,7 @@ def mail(
     default=0.5,
     help="The core is central in at least this share of the windows.",
 )
-@owner
+@options.owner
 @options.direction
 @click.option("--seed", type=click.IntRange(0), default=0, help="For the clustering.")
 @click.option(

@@ -71,3 +71,10 @@ force = click.option("--force", is_flag=True, help="Replace files that are alrea
 port = click.option(
     "--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes any free port."
 )
+owner = click.option(
+    "--owner",
+    "owners",
+    metavar="ADDRESS",
+    multiple=True,
+    help="The owner's address; repeat it for each of hers. In a mailbox it is otherwise guessed.",
+)

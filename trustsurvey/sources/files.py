@@ -1,6 +1,7 @@
 """The interactions and rankings files."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -8,24 +9,25 @@ import polars as pl
 from trustsurvey.errors import InputError
 from trustsurvey.sources.csv_output import FORMULA
 from trustsurvey.sources.interaction_table import InteractionTable
-from trustsurvey.sources.mail.reading import is_mail, read_mail_interactions
+from trustsurvey.sources.mail.reading import is_mail, read_mail
 from trustsurvey.sources.record import DIRECTIONS
 from trustsurvey.sources.table import LINE, MAX_COLUMNS, NAME_PATTERN, Table, read_table, tidy_name
-from trustsurvey.sources.times import read_times
+from trustsurvey.sources.times import TIME_COLUMNS, read_times
 from trustsurvey.trust.weights import USUAL_KINDS
 
 MAX_COUNT = 1e12
 UNNAMED_QUESTION = "ranking"
 _NOT_KINDS = ("ego", "alter", "direction", "name")
 _REMARKS = re.compile("notes?|remarks?")
-_TIMES = ("time", "date", "timestamp")
 _NOT_EXCLUDED = ("0", "false", "no", "na")
 _FRIENDSHIP = ["ego", "alter", "direction"]
 
 
-def read_interactions(path: Path, half_life: float | None = None) -> InteractionTable:
-    """Counts, events or mail. With `half_life`, in days, older events count for less."""
-    table = read_mail_interactions(path) if is_mail(path) else _read_counts(path)
+def read_interactions(
+    path: Path, half_life: float | None = None, owners: Sequence[str] = ()
+) -> InteractionTable:
+    """Counts, events, or the mail of `owners`. With `half_life`, in days, old events fade."""
+    table = read_mail(path, owners).table if is_mail(path) else _read_counts(path)
     return table if half_life is None else table.decayed(half_life)
 
 
@@ -53,11 +55,15 @@ def _read_counts(path: Path) -> InteractionTable:
         ~direction.is_in(DIRECTIONS), "the direction is {cell!r}, not in or out.", cell=direction
     )
     friends = table.rows.select(
-        LINE, _ids("ego"), _ids("alter"), direction=direction, name=_optional(table, "name")
+        LINE,
+        id_column("ego"),
+        id_column("alter"),
+        direction=direction,
+        name=_optional(table, "name"),
     )
     if "kind" in kinds:
         return _sum_events(table, friends, [column for column in kinds if column != "kind"])
-    if times := set(kinds) & set(_TIMES):
+    if times := set(kinds) & set(TIME_COLUMNS):
         raise InputError(
             f"{path}: there is a column {times.pop()!r}, but no column 'kind'. With times, "
             "each row is one event: give the columns ego, alter, kind and time."
@@ -84,8 +90,8 @@ def read_rankings(path: Path) -> pl.DataFrame:
     reason = _optional(table, "excluded")
     rows = table.rows.select(
         LINE,
-        _ids("ego"),
-        _ids("alter"),
+        id_column("ego"),
+        id_column("alter"),
         question=question.first().over(
             question.str.normalize("NFKC").str.strip_chars_end(".").str.to_lowercase()
         ),
@@ -103,7 +109,7 @@ def _optional(table: Table, column: str) -> pl.Expr:
     return pl.repeat(None, pl.len(), dtype=pl.String)
 
 
-def _ids(column: str) -> pl.Expr:
+def id_column(column: str) -> pl.Expr:
     """With accents in one spelling, and without the apostrophe that `write_csv` may add."""
     return pl.col(column).str.normalize("NFC").str.replace(f"^'{FORMULA}", "$1")
 
@@ -117,7 +123,7 @@ def _holds_remarks(table: Table, column: str) -> bool:
 
 def _sum_events(table: Table, friends: pl.DataFrame, others: list[str]) -> InteractionTable:
     """A row with no kind is a friend with no interactions."""
-    time = next((column for column in _TIMES if column in others), None)
+    time = next((column for column in TIME_COLUMNS if column in others), None)
     if unknown := [column for column in others if column not in (time, "count")]:
         raise InputError(
             f"{table.path}: a table with a column 'kind' has one event a row, and may also have "
@@ -127,7 +133,7 @@ def _sum_events(table: Table, friends: pl.DataFrame, others: list[str]) -> Inter
     kind = kind.replace({name: tidy_name(name) for name in kind.drop_nulls().unique()})
     table.refuse(
         ~kind.str.contains(f"^{NAME_PATTERN}$")
-        | kind.is_in([*_NOT_KINDS, "kind", "rank", *_TIMES]),
+        | kind.is_in([*_NOT_KINDS, "kind", "rank", *TIME_COLUMNS]),
         "{cell!r} cannot name a kind. Use a word, such as post_likes.",
         cell=pl.col("kind"),
     )

@@ -8,11 +8,17 @@ import numpy as np
 import polars as pl
 
 from trustsurvey.errors import InputError
-from trustsurvey.sources.record import DIRECTIONS, Account, Count, Direction, FriendRecord
+from trustsurvey.sources.record import (
+    DIRECTIONS,
+    FILE_SOURCE,
+    Account,
+    Count,
+    Direction,
+    FriendRecord,
+)
 from trustsurvey.trust.decay import decay
 from trustsurvey.trust.interactions import Interactions
 
-SOURCE = "file"
 _FRIENDSHIP = ["ego", "alter", "direction"]
 
 
@@ -91,7 +97,7 @@ class InteractionTable:
             yield self._record(rows, by_month.get(key))
         for ego in also_egos:
             if (ego,) not in by_ego:
-                yield FriendRecord(SOURCE, file_account(ego), [], [], [])
+                yield FriendRecord(FILE_SOURCE, file_account(ego), [], [], [])
 
     def _of_direction(self, frame: pl.DataFrame, direction: str | None) -> pl.DataFrame:
         present = self.rows["direction"].unique().to_list()
@@ -141,9 +147,9 @@ class InteractionTable:
         if by_month is not None:
             counts = [Count(positions[alter], *rest) for alter, *rest in by_month.iter_rows()]
         accounts = [file_account(alter, name) for alter, name in names.items()]
-        return FriendRecord(SOURCE, file_account(rows["ego"][0]), accounts, available, counts)
+        return FriendRecord(FILE_SOURCE, file_account(rows["ego"][0]), accounts, available, counts)
 
 
 def file_account(identifier: str, name: str | None = None) -> Account:
     """The same id is the same person, in every file of a study."""
-    return Account(f"{SOURCE}:{identifier}", name or identifier, identifier if name else "")
+    return Account(f"{FILE_SOURCE}:{identifier}", name or identifier, identifier if name else "")

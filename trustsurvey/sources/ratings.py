@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from trustsurvey.sources.files import _ids as id_column
+from trustsurvey.sources.files import id_column
 from trustsurvey.sources.table import read_table
 from trustsurvey.sources.times import read_times
 

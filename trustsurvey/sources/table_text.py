@@ -17,18 +17,24 @@ MAX_BYTES = 1_000_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # A sheet is read as one block, so a stray cell beyond column ZZ could take gigabytes.
 _TOO_WIDE = re.compile(rb'<dimension ref="\w+:([A-Z]{3}\d{5,})"')
+START_BYTES = 100_000
+# zipfile raises ValueError for a bad offset, and RuntimeError for a password or an unknown packing.
+_DAMAGE = OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile, CalamineError
 
 
-def read_sheets(path: Path) -> dict[str, str]:
+def read_sheets(path: Path, *, only_start: bool = False) -> dict[str, str]:
     """Each sheet's name and its text, with plain line ends. A text file is one unnamed sheet."""
     try:
         packed = path.suffix.lower() == ".gz"
+        is_workbook = Path(path.stem if packed else path).suffix.lower() in WORKBOOKS
         with gzip.open(path) if packed else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(START_BYTES if only_start and not is_workbook else MAX_BYTES + 1)
         _check_size(path, len(content))
-        if Path(path.stem if packed else path).suffix.lower() in WORKBOOKS:
+        if is_workbook:
             return _workbook_sheets(path, content)
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         raise InputError(f"{path}: cannot be read: {error}") from None
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:

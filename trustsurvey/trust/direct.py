@@ -14,8 +14,10 @@ def direct(counts: Floats, weights: Floats) -> Floats:
     [1.75, 4.0]
     """
     available = ~np.isnan(counts)
+    # einsum, since `@` would wake BLAS's threads, which costs more than the sum.
+    weighted = np.einsum("rk,k->r", np.where(available, counts, 0), weights)
     with np.errstate(invalid="ignore"):
-        return (np.where(available, counts, 0) @ weights) / (available @ weights)
+        return np.asarray(weighted / np.einsum("rk,k->r", available, weights))
 
 
 def shares(counts: Floats, egos: Ints) -> Floats:

@@ -19,7 +19,7 @@ _REQUIRED = ("sender", "recipient")
 
 def is_log(path: Path) -> bool:
     """Whether a header names sender and recipient, or the first row is two ids and a Unix time."""
-    for text in read_sheets(path).values():
+    for text in read_sheets(path, only_start=True).values():
         lines = [line.strip() for line in text[:100_000].split("\n")[:MAX_TITLE_LINES]]
         for line in lines:
             if set(_REQUIRED) <= {tidy_name(cell) for cell in re.split(r'[\s,;|"]', line)}:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from trustsurvey.sources.interaction_table import InteractionTable
 from trustsurvey.sources.mail.folders import is_mailbox
 from trustsurvey.sources.mail.log import is_log, read_log
 from trustsurvey.sources.mail.mailbox import read_mailbox
@@ -18,7 +17,3 @@ def is_mail(path: Path) -> bool:
 def read_mail(path: Path, owners: Sequence[str] = ()) -> Mail:
     """`owners` are one person's addresses. The first of them becomes her id."""
     return (read_mailbox if is_mailbox(path) else read_log)(path, owners)
-
-
-def read_mail_interactions(path: Path, owners: Sequence[str] = ()) -> InteractionTable:
-    return read_mail(path, owners).table

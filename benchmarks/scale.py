@@ -19,7 +19,7 @@ from benchmarks.processes import measure_command
 from benchmarks.serving import run, scratch_home, serving
 from trustsurvey.study.demo import demo_study
 from trustsurvey.study.installation import Installation
-from trustsurvey.web.bots import Page, _fill
+from trustsurvey.web.bots import Page, fill_form
 
 NEWCOMERS = 12
 
@@ -36,7 +36,7 @@ def time_survey(link: str) -> None:
             page, roll = Page(http.get(link)), random.Random(seed)
             while not page.is_finished:
                 started = time.perf_counter()
-                reply = http.post(page.forms[0].action, _fill(page, roll))
+                reply = http.post(page.forms[0].action, fill_form(page, roll))
                 seconds, page = time.perf_counter() - started, Page(reply)
                 is_first_list = page.url.endswith("list-1")
                 times["her four lists" if is_first_list else "other pages"].append(seconds)

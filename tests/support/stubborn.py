@@ -8,7 +8,7 @@ import requests
 from sqlalchemy import select
 
 from trustsurvey.study.models import Answer, Participant
-from trustsurvey.web.bots import Page, _fill
+from trustsurvey.web.bots import Page, fill_form
 
 
 class Stubborn:
@@ -46,7 +46,7 @@ class Stubborn:
                     time.sleep(0.2)
 
     def _submit(self, path, page):
-        form = _fill(page, self.roll)
+        form = fill_form(page, self.roll)
         form |= {"answer_text": self.comment} if "answer_text" in form else {}
         reply = self.request(path, form)
         # Staying on the step would mean that the answer was refused.

@@ -85,7 +85,7 @@ def run_bots(
     pool = ThreadPoolExecutor(concurrency)
     try:
         rolls = [random.Random(f"{seed} {number}") for number in range(participants)]
-        outcomes = pool.map(lambda roll: _take_survey(first.url, roll, durations), rolls)
+        outcomes = pool.map(lambda roll: _take_survey(url, roll, durations), rolls)
         for done, failure in enumerate(outcomes, start=1):
             failures.update([failure] if failure else [])
             progress(done, participants)
@@ -110,7 +110,9 @@ def _take_survey(url: str, roll: random.Random, durations: list[float]) -> str |
                 if not page.forms:
                     return "a page had no form"
                 started = time.perf_counter()
-                reply = http.post(page.forms[0].action, _fill(page, roll), timeout=TIMEOUT_SECONDS)
+                reply = http.post(
+                    page.forms[0].action, fill_form(page, roll), timeout=TIMEOUT_SECONDS
+                )
                 durations.append(time.perf_counter() - started)
                 page = _page(reply)
     except requests.RequestException as error:
@@ -118,7 +120,7 @@ def _take_survey(url: str, roll: random.Random, durations: list[float]) -> str |
     return f"the survey had not ended after {MAX_PAGES} pages"
 
 
-def _fill(page: Page, roll: random.Random) -> dict[str, str]:
+def fill_form(page: Page, roll: random.Random) -> dict[str, str]:
     form = page.forms[0]
     values = form.values | {name: roll.choice(options) for name, options in form.choices.items()}
     if form.wanted_picks:

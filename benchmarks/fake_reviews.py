@@ -34,6 +34,7 @@ ATTACKS = [
     Attack(praise=FRIENDS_RATED),
     Attack(caught=0.5),
     *(Attack(champions=TOP, fooled=share) for share in (0.05, 0.1, 0.2, 0.4)),
+    Attack(champions=TOP, praise=FRIENDS_RATED),
 ]
 
 

@@ -37,11 +37,17 @@ def pooled_share(hits: Bools, participants: Ints, seed: int) -> Floats:
     """The share of hits among all rows, and the ends of its 95% interval over participants.
 
     Participants have unequal numbers of rows, so this resamples the ratio's linear approximation.
+    If all rows are alike, resampling would claim certainty, so the interval is the exact binomial.
 
     >>> pooled_share(np.array([True, True, True, False]), np.array([7, 7, 7, 9]), 1)[0].item()
     0.75
+    >>> pooled_share(np.ones(4, bool), np.arange(4), 1).round(2).tolist()
+    [1.0, 0.4, 1.0]
     """
     _, owners = np.unique(participants, return_inverse=True)
     share, rows = hits.mean(), np.bincount(owners)
+    if share in (0, 1):
+        least = 0.025 ** (1 / len(rows))
+        return np.array([1, least, 1] if share else [0, 0, 1 - least], float)
     influence = (np.bincount(owners, hits) - share * rows) / rows.mean()
     return np.asarray(share + mean_intervals(influence[None], seed)[0]).clip(0, 1)

@@ -73,7 +73,7 @@ def _balance(wave: str, triads: pl.DataFrame, seed: int) -> Section:
     }
     types: list[list[Cell]] = [
         [
-            pattern.replace("-", "\N{MINUS SIGN}"),
+            pattern[::-1].replace("-", "\N{MINUS SIGN}"),
             "no" if pattern.count("-") % 2 else "yes",
             round(share.observed * len(triads)),
             100 * share.observed,

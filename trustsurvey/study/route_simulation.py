@@ -33,6 +33,7 @@ from trustsurvey.study.studies import file_of
 CLOSENESS_SIGNAL = np.array([1.2, 0.8, 0.7, 0.3, 1.4, 0.9, 1.0, 0.2])
 TRUST_BY_CLASS = {FriendClass.BEST: 0.85, FriendClass.AVERAGE: 0.7, FriendClass.STRANGER: 0.55}
 AGREEMENT_BONUS = 0.3
+OPENINGS = ["", "I drove it this morning. ", "I take it most days. ", "My first time here. "]
 COMMENTS = {
     "positive": ["No trouble at all.", "I arrived sooner than I expected.", "I would go this way."],
     "neutral": ["It is a road like any other.", "Neither good nor bad."],
@@ -85,7 +86,7 @@ def travel(session: Session, cast: list[Actor], block: ScenarioBlock) -> None:
                 scenario=block.key,
                 route=route,
                 stance=stance,
-                text=str(random.choice(COMMENTS[stance])),
+                text=f"{random.choice(OPENINGS)}{random.choice(COMMENTS[stance])}",
             )
         )
 

@@ -179,7 +179,7 @@ def test_trouble_gets_a_clear_page_and_the_study_carries_on(
         failed = send()
         postgresql.crash()
         postgresql.start()
-    assert (failed.status_code, "Please try again" in failed.text) == (503, True)
+    assert (failed.status_code, "Wait a minute" in failed.text) == (503, True)
     assert site.count(Answer) == before
     assert "List 2 of 4" in send().text
     assert site.all(Answer.value)[before:] == [{"real_life": 5, "network": 4}]

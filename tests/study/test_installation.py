@@ -9,10 +9,10 @@ from sqlalchemy.exc import IntegrityError
 
 from tests.support.studies import record_of
 from trustsurvey.errors import InputError
+from trustsurvey.study.answers import NewAnswer, insert_answers
 from trustsurvey.study.installation import Installation
 from trustsurvey.study.models import Base, Friend, Participant
 from trustsurvey.study.studies import current_wave
-from trustsurvey.study.survey import new_answer
 
 
 def test_the_migrations_make_the_models_schema(either_database):
@@ -63,7 +63,8 @@ def test_the_database_itself_allows_one_answer_per_participant_wave_and_question
     with pytest.raises(IntegrityError), site.installation.transaction() as session:
         pat = session.get(Participant, 1)
         wave = current_wave(session, pat.study)
-        session.add_all(new_answer(pat, wave, "comments", "text") for _ in range(2))
+        twice = [NewAnswer(pat.id, "comments", "text", {})] * 2
+        insert_answers(session, wave.id, wave.revision_id, twice)
 
 
 def test_one_person_has_unrelated_keys_in_two_studies(site):

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from trustsurvey.analysis.graphs.triads import SIGN_PATTERNS, Share
-from trustsurvey.analysis.graphs.triads import _share as share_beside_shuffles
+from trustsurvey.analysis.graphs.triads import SIGN_PATTERNS, Share, share_beside_shuffles
 from trustsurvey.analysis.statistics import RESAMPLES, mean_intervals
 from trustsurvey.trust.arrays import Bools, Floats, Ints
 

@@ -6,20 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trustsurvey.sources.synthetic.population import Persona
+from trustsurvey.study.answers import NewAnswer, Ranked
 from trustsurvey.study.blocks.base import Block
-from trustsurvey.study.models import Answer, Participant, Participation, Pick
-from trustsurvey.study.survey import new_answer
+from trustsurvey.study.models import Participant, Participation
 
 
 class Actor(NamedTuple):
     persona: Persona
     participant: Participant
     participation: Participation
+    unsaved: list[NewAnswer]  # a block's answers are stored for everyone at once
 
     def random(self, block: Block) -> np.random.Generator:
         return np.random.default_rng([self.participation.seed, *block.key.encode()])
 
     def answer(
-        self, block: Block, step: str, value: dict[str, Any], picks: Sequence[Pick] = ()
-    ) -> Answer:
-        return new_answer(self.participant, self.participation.wave, step, block.type, value, picks)
+        self, block: Block, step: str, value: dict[str, Any], picks: Sequence[Ranked] = ()
+    ) -> None:
+        self.unsaved.append(NewAnswer(self.participant.id, step, block.type, value, picks))

@@ -23,7 +23,7 @@ def _run(settings: Settings, work: Callable[..., Any], *arguments: Any) -> Any:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     if hasattr(os, "nice"):
         os.nice(10)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     with closing(Installation(settings)) as installation:
         return work(installation, *arguments)
 
@@ -34,7 +34,12 @@ def stop_work_apart() -> None:
         process.terminate()
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def end_with_parent() -> None:
+    """A child would otherwise outlive a parent that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

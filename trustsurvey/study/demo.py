@@ -9,6 +9,7 @@ from trustsurvey.defaults import THESIS_PARTICIPANTS
 from trustsurvey.errors import InputError
 from trustsurvey.sources.synthetic.population import PARTICIPANTS_PER_COMMUNITY, Population
 from trustsurvey.study.actors import Actor
+from trustsurvey.study.answers import insert_answers
 from trustsurvey.study.blocks import ConnectBlock
 from trustsurvey.study.imports import give_unreviewed
 from trustsurvey.study.models import Study, SyntheticPopulation, now
@@ -59,8 +60,10 @@ def fill_study(session: Session, study: Study, participants: int, seed: int) -> 
             give_unreviewed(session, participant, record, keep_names=False)
         participation = join_wave(session, participant, wave, file.languages[0])
         participation.seed, participation.finished_at = seed + persona.number, now()
-        cast.append(Actor(persona, participant, participation))
+        cast.append(Actor(persona, participant, participation, []))
     for block in file.blocks:
         if block.type in SIMULATIONS:
             SIMULATIONS[block.type](session, cast, block)
-            session.flush()
+            insert_answers(session, wave.id, wave.revision_id, [x for a in cast for x in a.unsaved])
+            for actor in cast:
+                actor.unsaved.clear()

@@ -3,6 +3,7 @@
 import logging
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
@@ -106,14 +107,14 @@ class Jobs:
 
 def catch_stop_signals() -> Callable[[], None]:
     """Returns a function that waits until SIGINT or SIGTERM has come."""
-    stopping = threading.Event()
+    # Not an Event: a handler that takes a lock can interrupt the code that holds it.
+    caught: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, lambda signal_number, _: caught.append(signal_number))
 
     def wait() -> None:
-        # In short waits, since Windows delivers no signal during a long one.
-        while not stopping.wait(0.5):
-            pass
+        while not caught:
+            time.sleep(0.2)
 
     return wait
 

@@ -1,23 +1,13 @@
 """Picking and ordering friends. Every change is stored at once, so that nothing is lost."""
 
-from collections.abc import Iterable
 from typing import cast
 
 from trustsurvey.errors import InputError, phrase
 from trustsurvey.study.answers import picked_friends
 from trustsurvey.study.blocks import RankingBlock
-from trustsurvey.study.models import Participant, Pick
 from trustsurvey.study.survey import OutOfDateError, Step, Survey
 
 NOT_LISTED = -1
-
-
-def make_picks(participant: Participant, ranked: Iterable[tuple[int | None, float]]) -> list[Pick]:
-    """Picks from friends' numbers and their ranks."""
-    return [
-        Pick(participant_id=participant.id, place=place, friend_number=friend, rank=rank)
-        for place, (friend, rank) in enumerate(ranked)
-    ]
 
 
 class Ranking:

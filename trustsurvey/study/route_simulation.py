@@ -48,7 +48,7 @@ def list_themselves(session: Session, cast: list[Actor], block: DirectoryBlock) 
         met[fold(name)] += 1
         suffix = f" {met[fold(name)]}" if met[fold(name)] > 1 else ""
         session.add(new_listing(actor.participant, name + suffix))
-        session.add(actor.answer(block, block.key, {"listed": True}))
+        actor.answer(block, block.key, {"listed": True})
 
 
 def rate(session: Session, cast: list[Actor], block: AttributesBlock) -> None:
@@ -67,7 +67,7 @@ def rate(session: Session, cast: list[Actor], block: AttributesBlock) -> None:
             number = friend if block.picked_in else cast[persona.friends[friend]].participant.id
             by_attribute = dict(zip(ATTRIBUTES, points, strict=True))
             session.add(new_rating(actor.participation, block, number, by_attribute))
-        session.add(actor.answer(block, block.key, {}))
+        actor.answer(block, block.key, {})
 
 
 def travel(session: Session, cast: list[Actor], block: ScenarioBlock) -> None:
@@ -77,8 +77,8 @@ def travel(session: Session, cast: list[Actor], block: ScenarioBlock) -> None:
         route = list(block.routes)[np.argmin(minutes * random.lognormal(0, 0.4, len(minutes)))]
         shares = [0.2, 0.15, 0.65] if block.routes[route].disturbance else [0.65, 0.15, 0.2]
         stance = str(random.choice(list(STANCES), p=shares))
-        session.add(actor.answer(block, block.key, {"route": route}))
-        session.add(actor.answer(block, block.comment_step, {}))
+        actor.answer(block, block.key, {"route": route})
+        actor.answer(block, block.comment_step, {})
         session.add(
             RouteComment(
                 participant_id=actor.participant.id,
@@ -116,9 +116,10 @@ def judge(session: Session, cast: list[Actor], block: BalanceBlock) -> None:
             judgement.sign = 1 if random.random() < chance + AGREEMENT_BONUS * agreement else -1
             judgement.answered_at = now()
             session.add(judgement)
-        session.add(actor.answer(block, block.key, {}))
+        actor.answer(block, block.key, {})
         pool += [own] * (own.stance != "neutral")
 
 
 def read(session: Session, cast: list[Actor], block: FeedBlock) -> None:
-    session.add_all(actor.answer(block, block.key, {}) for actor in cast)
+    for actor in cast:
+        actor.answer(block, block.key, {})

@@ -9,7 +9,6 @@ from trustsurvey.study import route_simulation
 from trustsurvey.study.actors import Actor
 from trustsurvey.study.blocks import ListsBlock, RankingBlock, TextBlock
 from trustsurvey.study.blocks.closed import ClosedBlock
-from trustsurvey.study.rankings import make_picks
 from trustsurvey.study.shown_lists import find_top_friends, store_lists
 
 
@@ -17,7 +16,7 @@ def _rank(session: Session, cast: list[Actor], block: RankingBlock) -> None:
     for actor in cast:
         friends = actor.persona.ranking(block.key, block.picks).tolist()
         ranked = [(friend, place + 1) for place, friend in enumerate(friends)]
-        session.add(actor.answer(block, block.key, {}, make_picks(actor.participant, ranked)))
+        actor.answer(block, block.key, {}, ranked)
 
 
 def _grade(session: Session, cast: list[Actor], block: ListsBlock) -> None:
@@ -28,18 +27,19 @@ def _grade(session: Session, cast: list[Actor], block: ListsBlock) -> None:
         random = actor.random(block)
         for step, top in zip(block.steps, lists, strict=True):
             grades = {name: actor.persona.grade(top.friends, random) for name in block.sentences}
-            session.add(actor.answer(block, step, grades))
+            actor.answer(block, step, grades)
 
 
 def _write(session: Session, cast: list[Actor], block: TextBlock) -> None:
-    session.add_all(actor.answer(block, block.key, {"text": ""}) for actor in cast)
+    for actor in cast:
+        actor.answer(block, block.key, {"text": ""})
 
 
 def _choose(session: Session, cast: list[Actor], block: ClosedBlock) -> None:
     for actor in cast:
         drawn = actor.random(block).choice(list(block.labels))
         chosen = drawn if block.expected is None else block.expected
-        session.add(actor.answer(block, block.key, {"chosen": [str(chosen)]}))
+        actor.answer(block, block.key, {"chosen": [str(chosen)]})
 
 
 SIMULATIONS: dict[str, Callable[[Session, list[Actor], Any], None]] = {

@@ -15,14 +15,10 @@ from trustsurvey.study.database import lock
 from trustsurvey.study.friends import erase_names
 from trustsurvey.study.imports import find_import
 from trustsurvey.study.models import (
-    Answer,
     Import,
     ImportState,
     Participant,
     Participation,
-    Pick,
-    Wave,
-    now,
 )
 from trustsurvey.study.studies import file_of
 from trustsurvey.study.study_file import StudyFile
@@ -152,24 +148,3 @@ class Survey:
             answered=frozenset(self.answers.keys() - reopened),
         )
         self.steps = steps_for(self.file, self.standing)
-
-
-def new_answer(
-    participant: Participant,
-    wave: Wave,
-    question: str,
-    block_type: str,
-    value: dict[str, Any] | None = None,
-    picks: Sequence[Pick] = (),
-) -> Answer:
-    return Answer(
-        participant_id=participant.id,
-        wave_id=wave.id,
-        revision_id=wave.revision_id,
-        question=question,
-        block_type=block_type,
-        value=value or {},
-        version=0,
-        answered_at=now(),
-        picks=list(picks),
-    )

@@ -48,3 +48,7 @@ def _inferred(graph: TrustGraph, source: int) -> Floats:
     shares = trust[heard.sources] * heard.weights / totals[heard.sources]
     raters = np.bincount(heard.targets, minlength=graph.size)
     return np.where(raters >= MIN_RATERS, np.bincount(heard.targets, shares, graph.size), 0)
+
+
+def compile_ordering() -> None:
+    order_by_trust(TrustGraph.of([(0, 1, 1), (1, 2, 1), (2, 1, 1), (2, 0, 1)]), 0, [2])

@@ -135,6 +135,8 @@ def _enrol(token: str, revision: int) -> ResponseReturnValue:
             participants.note_invitation(database(), participant, session["invitation"])
         database().commit()
         sign_in(participant)
+        # A newcomer is at the first step; for anyone else, that page finds her place.
+        return go("participant.step", name=file_of(open_wave()).blocks[0].steps[0])
     return go("participant.consent")
 
 

@@ -65,7 +65,10 @@ def count_triads(graph: TrustGraph, shuffles: int, seed: int) -> Triads:
         "status": count - columns[4],
         **dict(zip(SIGN_PATTERNS, columns[:4], strict=True)),
     }
-    return Triads(count, {name: _share(counts, count) for name, counts in counts_by_name.items()})
+    return Triads(
+        count,
+        {name: share_beside_shuffles(counts, count) for name, counts in counts_by_name.items()},
+    )
 
 
 def shared_neighbours(graph: TrustGraph, sources: Ints, targets: Ints) -> Ints:
@@ -80,7 +83,7 @@ def shared_neighbours(graph: TrustGraph, sources: Ints, targets: Ints) -> Ints:
     return counts
 
 
-def _share(counts: Ints, total: int) -> Share:
+def share_beside_shuffles(counts: Ints, total: int) -> Share:
     """The observed count comes first."""
     distances, shuffled = abs(counts - counts.mean()), counts[1:] / total
     return Share(

@@ -21,8 +21,8 @@ from trustsurvey.study.ratings import Ratings
 from trustsurvey.study.survey import Step, Survey
 from trustsurvey.web.blocks.form_page import form_of, form_page
 from trustsurvey.web.blocks.ranking import SearchForm
-from trustsurvey.web.blocks.ranking import _remember_search as remember_search
-from trustsurvey.web.blocks.ranking import _search_of as search_of
+from trustsurvey.web.blocks.ranking import remember_search as remember_search
+from trustsurvey.web.blocks.ranking import search_of as search_of
 from trustsurvey.web.context import go, go_to
 
 NUMBER = "([0-9]{1,9})"

@@ -38,7 +38,7 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
         return _show(survey, step, ranking)
     anchor: str | None = "search"
     if "query" in request.form:
-        _remember_search(step)
+        remember_search(step)
     else:
         form = PicksForm()
         if not form.validate():
@@ -70,15 +70,15 @@ def _changed(picks: list[int], action: str, number: int) -> list[int]:
     return picks
 
 
-def _remember_search(step: Step) -> None:
+def remember_search(step: Step) -> None:
     """In her cookie, since a name in the URL would reach logs and the browser's history."""
     query = (SearchForm().query.data or "")[:MAX_QUERY_LENGTH]
-    _, limit = _search_of(step)
+    _, limit = search_of(step)
     limit = limit + MORE_RESULTS if "more" in request.form else FIRST_RESULTS
     session["search"] = [step.name, query, limit]
 
 
-def _search_of(step: Step) -> tuple[str, int]:
+def search_of(step: Step) -> tuple[str, int]:
     name, query, limit = session.get("search", (None, "", 0))
     return (query, limit) if name == step.name else ("", FIRST_RESULTS)
 
@@ -87,7 +87,7 @@ def _show(survey: Survey, step: Step, ranking: Ranking) -> str:
     _, friends = load_names(survey.session, survey.participant)
     picks = ranking.picks
     picked = {friend.number: friend for friend in friends if friend.number in picks}
-    query, limit = _search_of(step)
+    query, limit = search_of(step)
     found = search_friends([friend for friend in friends if friend.number not in picked], query)
     return render_template(
         "blocks/ranking.html",

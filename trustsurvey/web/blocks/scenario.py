@@ -15,7 +15,7 @@ from trustsurvey.study.route_map import draw_routes
 from trustsurvey.study.survey import OutOfDateError, Step, Survey
 from trustsurvey.web.blocks.answer_form import answer_page
 from trustsurvey.web.blocks.form_page import form_of, form_page
-from trustsurvey.web.blocks.text import _tidy as tidy
+from trustsurvey.web.blocks.text import tidy
 from trustsurvey.web.context import go_to
 
 

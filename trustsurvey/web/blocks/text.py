@@ -17,11 +17,11 @@ def page(survey: Survey, step: Step) -> ResponseReturnValue:
     too_long = gettext("Use %(limit)d characters at most.", limit=block.max_length)
     required = [DataRequired(gettext("Write an answer to continue."))] if block.required else []
     field = TextAreaField(
-        block.text, [*required, Length(max=block.max_length, message=too_long)], filters=[_tidy]
+        block.text, [*required, Length(max=block.max_length, message=too_long)], filters=[tidy]
     )
     return answer_page(survey, step, {"text": field})
 
 
-def _tidy(text: str | None) -> str:
+def tidy(text: str | None) -> str:
     # Browsers count a line break as one character and send two. PostgreSQL cannot store NUL.
     return (text or "").replace("\r\n", "\n").replace("\0", "").strip()

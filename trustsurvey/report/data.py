@@ -44,6 +44,8 @@ def _flow(people: pl.DataFrame) -> Table:
     )
     columns = ["wave", "enrolled", "gave friends", "finished"]
     columns += [f"excluded: {reason}" for reason in reasons]
+    if not people["friends"].count():
+        rows, columns = rows.drop("friends"), [name for name in columns if name != "gave friends"]
     return Table("participants", "Participants", columns, list(map(list, rows.rows())))
 
 

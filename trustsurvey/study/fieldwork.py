@@ -87,7 +87,7 @@ ACTIONS = {
     ),
     "end": Action(
         "End the study",
-        "Nobody can answer any more, and all friends' names are erased. The results stay.",
+        "Nobody can answer any more, and all names are erased. The results stay.",
         _UNDER_WAY,
         _end,
         is_final=True,

@@ -5,7 +5,7 @@ const POLL_MS = 1000;
 
 // The second click of a double click could land on whatever has just moved under the pointer.
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+  if (event.detail > 1 && event.target.closest("button, footer a")) event.preventDefault();
 });
 
 // Brings the page's regions up to date with a fresh copy of it. False if that is another page.

@@ -105,8 +105,6 @@ def withdraw(
     actor: str = audit.A_PARTICIPANT,
 ) -> None:
     """Erase all that she gave. Where others list her, she stays as any non-participant does."""
-    # The study first, as everywhere, so that two transactions never wait for each other.
-    lock(session, participant.study)
     if lock(session, participant):
         reading = imports.discard(session, participant)
         delete_participant(session, participant)

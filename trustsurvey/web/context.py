@@ -70,6 +70,9 @@ def open_wave() -> Wave:
 
 
 def throttle(limit: Limit, who: str) -> None:
+    """Bots may try a demo as often as they like, unless it faces the public."""
+    if current_study().synthetic and not services().installation.settings.is_public:
+        return
     allowed = limit.allows(database(), who)
     database().commit()
     if not allowed:

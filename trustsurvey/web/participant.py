@@ -122,8 +122,7 @@ def _note_recruit() -> None:
 
 def _enrol(token: str, revision: int) -> ResponseReturnValue:
     study, language = current_study(), current_language()
-    if not study.synthetic:
-        throttle(ENROLMENTS, str(request.remote_addr))
+    throttle(ENROLMENTS, str(request.remote_addr))
     try:
         participant = participants.give_consent(database(), study, token, revision, language)
     except InputError as error:

@@ -100,10 +100,12 @@ def _taking_turns(app: Flask) -> WSGIApplication:
     Threads that run together only take the interpreter from each other, also from the one that
     holds the database's lock.
     """
-    turn = threading.Lock()
+    turn, taken_at = threading.Lock(), [0.0]
 
     def take_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        has_turn = turn.acquire(timeout=TURN_SECONDS)
+        is_held_up = time.monotonic() - taken_at[0] > TURN_SECONDS
+        if has_turn := turn.acquire(timeout=0 if is_held_up else TURN_SECONDS):
+            taken_at[0] = time.monotonic()
         try:
             return app(environ, start_response)
         finally:

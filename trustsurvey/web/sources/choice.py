@@ -34,8 +34,7 @@ def sources_on_offer(survey: Survey) -> list[str]:
 
 def count_attempt(survey: Survey) -> None:
     """Each one makes us call another server or open a large file."""
-    if not survey.participant.synthetic:
-        throttle(ATTEMPTS, str(survey.participant.id))
+    throttle(ATTEMPTS, str(survey.participant.id))
 
 
 def mutuals_only(survey: Survey) -> bool:

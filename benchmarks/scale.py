@@ -41,7 +41,7 @@ def time_survey(link: str) -> None:
                 started = time.perf_counter()
                 reply = http.post(page.forms[0].action, fill_form(page, roll))
                 seconds, page = time.perf_counter() - started, Page(reply)
-                is_first_list = page.url.endswith("list-1")
+                is_first_list = "/step/list-1" in page.url
                 times["her four lists" if is_first_list else "other pages"].append(seconds)
     for name, found in times.items():
         print(f"  {name}: {1000 * statistics.median(found):.0f} ms")
@@ -84,9 +84,7 @@ def time_dashboard(origin: str) -> None:
 
 def measure(size: int, with_report: bool) -> None:
     with scratch_home() as folder:
-        with closing(Installation()) as installation, installation.transaction() as session:
-            demo_study(session, "friend-trust", size)
-        with serving("serve") as (link, _):
+        with serving("demo", "--participants", size) as (link, _):
             time_survey(link)
             time_dashboard(link.partition("/s/")[0])
         time_command("export", "export", "--out", folder / "export")

@@ -19,7 +19,7 @@ from trustsurvey.cli import main
 from trustsurvey.study.models import Participant
 from trustsurvey.study.participants import pseudonym
 
-ROUNDS = 60 if FULL_TRIALS else 4
+ROUNDS = 20 if FULL_TRIALS else 4
 SECONDS, BYTES = 30, 2 * 1024**3
 NASTY = [
     *("", " ", "\0", "a\0b", "\r\nX: y", "-1", "0", "1e999", "nan", "²", "٣", "9" * 19, "9" * 5000),

@@ -29,10 +29,15 @@ LOOPBACK = "127.0.0.1"
 )
 def demo(port: int, bundled: str, participants: int) -> None:
     """Serve a study filled with made-up people."""
+    import multiprocessing
+
     from trustsurvey.study import researchers
     from trustsurvey.study.demo import demo_study
+    from trustsurvey.trust.algorithms import compile_algorithms
 
     say("Preparing the demo. The first time, this also compiles the algorithms.")
+    # On another core, while the study is filled.
+    multiprocessing.get_context("spawn").Process(target=compile_algorithms, daemon=True).start()
     with opened_installation() as (installation, session):
         study = demo_study(session, bundled, participants)
         visitor = researchers.grant(session, study, study.name, is_owner=True)

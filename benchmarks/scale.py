@@ -9,7 +9,7 @@ import random
 import statistics
 import time
 from collections import defaultdict
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 import requests
@@ -18,8 +18,6 @@ from benchmarks.postgresql import running_postgresql
 from benchmarks.processes import measure_command
 from benchmarks.serving import run, scratch_home, serving
 from benchmarks.timing import timed
-from trustsurvey.study.demo import demo_study
-from trustsurvey.study.installation import Installation
 from trustsurvey.web.bots import Page, fill_form
 
 NEWCOMERS = 12

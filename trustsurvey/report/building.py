@@ -29,7 +29,7 @@ TICKS = 1000
 
 def build_report(folder: Path, options: Options, progress: Progress) -> Report:
     exported = Exported(folder)
-    sections, cohorts = data_sections(exported, options), list(find_cohorts(exported))
+    sections, cohorts = data_sections(exported), list(find_cohorts(exported))
     steps, done = sum(len(cohort.questions) + 1 for cohort in cohorts) + 1, 0
 
     def advance(part: int, whole: int) -> None:

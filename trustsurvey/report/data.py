@@ -3,12 +3,12 @@
 import polars as pl
 
 from trustsurvey.report.charts import histogram
-from trustsurvey.report.exported import Exported, Options
+from trustsurvey.report.exported import Exported
 from trustsurvey.report.parts import Cell, Chart, Section, Table
 from trustsurvey.sources.interaction_table import InteractionTable
 
 
-def data_sections(exported: Exported, _options: Options) -> list[Section]:
+def data_sections(exported: Exported) -> list[Section]:
     people = exported.table(
         "participants", "ego", "wave", "finished_at", "excluded", numbers=("friends",)
     )

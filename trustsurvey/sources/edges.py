@@ -50,14 +50,9 @@ def _weights(table: Table) -> pl.Series:
                 f"there is no column 'weight'. If {others[0]!r} holds the trust, rename it."
             )
         return pl.ones(len(table.rows), eager=True)
-    weights = table.numbers("weight")
-    table.refuse(weights.is_null(), "the weight is empty. Remove an edge that nobody stated.")
-    table.refuse(
-        weights.abs() > MAX_WEIGHT,
-        "the weight is {cell}, beyond the limit of 10^12.",
-        cell=pl.col("weight"),
+    return table.bounded_numbers(
+        "weight", MAX_WEIGHT, "10^12", "Remove an edge that nobody stated."
     )
-    return weights
 
 
 def _times(table: Table) -> pl.Series:

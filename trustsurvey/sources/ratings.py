@@ -17,12 +17,8 @@ def read_ratings(path: Path) -> pl.DataFrame:
     table = read_table(path, (*PAIR, "rating"), "ratings", unnamed=(*PAIR, "rating", "time"))
     for column in PAIR:
         table.require(column)
-    values = table.numbers("rating")
-    table.refuse(values.is_null(), "the rating is empty. Remove the row if there is none.")
-    table.refuse(
-        values.abs() > MAX_RATING,
-        "the rating is {cell}, beyond the limit of 1,000,000.",
-        cell=pl.col("rating"),
+    values = table.bounded_numbers(
+        "rating", MAX_RATING, "1,000,000", "Remove the row if there is none."
     )
     rows = table.rows.select(*map(id_column, PAIR), rating=values)
     if "time" in table.columns and rows.select(PAIR).is_duplicated().any():

@@ -32,6 +32,17 @@ class Table:
     separator: str
     header_line: int
 
+    def bounded_numbers(self, column: str, limit: float, spelled: str, if_empty: str) -> pl.Series:
+        """A number in every row, within ±`limit`. `spelled` and `if_empty` go into the errors."""
+        values = self.numbers(column)
+        self.refuse(values.is_null(), f"the {column} is empty. {if_empty}")
+        self.refuse(
+            values.abs() > limit,
+            f"the {column} is {{cell}}, beyond the limit of {spelled}.",
+            cell=pl.col(column),
+        )
+        return values
+
     def header_error(self, cause: str) -> InputError:
         return InputError(f"{self.path}, line {self.header_line}: {cause}")
 

@@ -39,7 +39,7 @@ def enrol(session: Session, study: Study, session_token: str | None = None) -> P
         synthetic=study.synthetic,
         person_key=random_number(),
         session_token=session_token or new_session_token(),
-        link_hash=_link_hash(_link_token(Key(installation_key.unseal(sealed_key)))),
+        link_hash=link_hash(_link_token(Key(installation_key.unseal(sealed_key)))),
         invitation=secrets.token_urlsafe(9),
         sealed_key=sealed_key,
     )
@@ -117,7 +117,7 @@ def find_by_session(session: Session, study: Study, token: str) -> Participant |
 
 def find_by_link(session: Session, study: Study, token: str) -> Participant | None:
     return session.scalar(
-        select(Participant).filter_by(study_id=study.id, link_hash=_link_hash(token))
+        select(Participant).filter_by(study_id=study.id, link_hash=link_hash(token))
     )
 
 
@@ -168,5 +168,5 @@ def _link_token(key: Key) -> str:
     return base64.b32encode(key.digest("link")[:20]).decode().lower()
 
 
-def _link_hash(token: str) -> bytes:
+def link_hash(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()

@@ -126,13 +126,12 @@ def graph_reach(session: Session, study: Study) -> list[Reach]:
     lists = file_of(current_wave(session, study)).blocks_of(ListsBlock)
     depth, shown = (lists[0].depth, lists[0].min_raters) if lists else (DEFAULT_DEPTH, 2)
     found = []
-    for direction, interactions, own in neighbourhoods(session, study, None, depth):
-        rows = slice(sum(len(matrix.alters) for matrix in own))
-        raters = Scorer(interactions, rows=rows, depth=depth).raters
+    for part in neighbourhoods(session, study, None, depth):
+        scorer = Scorer(part.interactions, rows=part.rows, depth=depth)
         for needed in (1, shown):
-            egos = interactions.egos[rows][raters >= needed]
+            egos = scorer.pairs[0][scorer.raters >= needed]
             reached = len(np.unique(egos)), len(egos)
-            found.append(Reach(direction, len(own), len(raters), needed, *reached))
+            found.append(Reach(part.direction, len(part.own), len(scorer.raters), needed, *reached))
     return found
 
 

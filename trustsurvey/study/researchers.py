@@ -1,6 +1,5 @@
 """Researchers' accounts, roles and ways of signing in."""
 
-import hashlib
 import re
 import secrets
 from datetime import timedelta
@@ -12,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from trustsurvey.errors import InputError
 from trustsurvey.study.models import Researcher, Role, Study, now
-from trustsurvey.study.participants import new_session_token
+from trustsurvey.study.participants import link_hash, new_session_token
 from trustsurvey.study.throttle import Limit
 
 LINK_LIFETIME = timedelta(hours=24)
@@ -77,14 +76,14 @@ def team_of(session: Session, study: Study) -> dict[str, bool]:
 def new_link_token(researcher: Researcher) -> str:
     """It replaces any earlier one."""
     token = new_session_token()
-    researcher.link_hash, researcher.link_expires_at = _hash(token), now() + LINK_LIFETIME
+    researcher.link_hash, researcher.link_expires_at = link_hash(token), now() + LINK_LIFETIME
     return token
 
 
 def use_link(session: Session, token: str) -> Researcher | None:
     return session.scalar(
         update(Researcher)
-        .where(Researcher.link_hash == _hash(token), Researcher.link_expires_at > now())
+        .where(Researcher.link_hash == link_hash(token), Researcher.link_expires_at > now())
         .values(link_hash=None, link_expires_at=None)
         .returning(Researcher)
     )
@@ -128,7 +127,3 @@ def _password_hash(password: str) -> str:
         salt=secrets.token_bytes(16), length=32, iterations=2, lanes=1, memory_cost=19_456
     )
     return hasher.derive_phc_encoded(password.encode())
-
-
-def _hash(token: str) -> bytes:
-    return hashlib.sha256(token.encode()).digest()

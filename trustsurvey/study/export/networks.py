@@ -36,13 +36,12 @@ class Network:
         # By participant: her friends' keys in rising order, and the sum of her counts for each.
         self._listed: dict[int, tuple[Ints, Floats]] = {}
         self._fractional, self._outgoing = set[int](), set[int]()
-        self._has_out = False
         for batch in self._batches():
             for ego, hers in groupby(batch, key=lambda matrix: matrix.ego):
                 self._note(ego, list(hers))
 
     def interactions(self) -> Iterator[pl.DataFrame]:
-        direction = ["direction"] * self._has_out
+        direction = ["direction"] * bool(self._outgoing)
         for rows in self._friendships():
             yield rows.select(pseudonyms("ego"), pseudonyms("alter"), *direction, *self.kinds)
 
@@ -126,7 +125,6 @@ class Network:
             self._fractional.update(matrix.kind_ids[(matrix.totals % 1).any(axis=0)].tolist())
             if matrix.direction == "out":
                 self._outgoing.update(matrix.kind_ids.tolist())
-                self._has_out = True
 
     def _ties_around(self, number: int, ego: int) -> Iterator[tuple[Ints, Floats]]:
         friends = self._listed[ego][0] if ego in self._listed else self._egos[:0]
